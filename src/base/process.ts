@@ -1,0 +1,86 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import type { Socket } from "node:net";
+import path from "node:path";
+import crossSpawn from "cross-spawn";
+import type { Environment } from "./environment.js";
+import { systemCode } from "./errors.js";
+
+export interface OwnedProcess {
+  /** Emits `error` when the command cannot be started, so the caller must listen for that. */
+  child: ChildProcessWithoutNullStreams;
+  /** Ends the child and everything it started, at once. Safe to call again, and after the child has gone. */
+  kill(this: void): void;
+}
+
+/** Starts a program that outlives neither us nor, with its own children, itself. No shell reads the arguments. */
+export function spawnOwned(
+  command: string,
+  args: readonly string[],
+  { cwd, env }: { cwd?: string; env: Environment },
+): OwnedProcess {
+  const windows = process.platform === "win32";
+  const options = { cwd, env, stdio: "pipe", detached: !windows, windowsHide: true } as const;
+  const child = crossSpawn(command, args, options) as ChildProcessWithoutNullStreams;
+  // Writing to a child that has died is reported by its exit; the broken pipe adds nothing.
+  child.stdin?.on("error", () => {});
+  if (child.pid === undefined) return { child, kill() {} };
+  return { child, kill: windows ? ownTree(child, child.pid, env) : ownGroup(child, child.pid) };
+}
+
+export function processAlive(pid: number): boolean {
+  // Zero and negative numbers name process groups.
+  if (!Number.isInteger(pid) || pid <= 0) return false;
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}
+
+/**
+ * No handler of ours runs after SIGKILL, but the kernel closes our pipes. The reaper waits for that and then kills the
+ * group; a line on the pipe instead tells it that we have done so ourselves.
+ */
+const REAPER = 'read -r _ || kill -s KILL -- "-$1"';
+
+function ownGroup(child: ChildProcessWithoutNullStreams, pid: number): () => void {
+  // Its own session keeps the reaper clear of a Ctrl-C or a kill aimed at our group.
+  const reaper = spawn("/bin/sh", ["-c", REAPER, "polylsp-reaper", String(pid)], {
+    cwd: "/",
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // Without a shell or a spare descriptor there is no reaper, and only the case of our own SIGKILL is lost.
+  reaper.on("error", () => {});
+  reaper.unref();
+  const pipe = reaper.stdin as Socket | undefined;
+  pipe?.on("error", () => {}).unref();
+
+  let killed = false;
+  const kill = () => {
+    // Once the group is gone its number can be given to a stranger.
+    if (killed) return;
+    killed = true;
+    try {
+      process.kill(-pid, "SIGKILL");
+    } catch {
+      // The group is empty already: ESRCH, or EPERM on macOS while its last member is a zombie.
+    }
+    pipe?.end("\n");
+  };
+  child.once("exit", kill);
+  return kill;
+}
+
+/** Windows has no process groups. Node puts the child itself in a job that ends with us; taskkill walks its tree. */
+function ownTree(child: ChildProcessWithoutNullStreams, pid: number, env: Environment): () => void {
+  return () => {
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    const taskkill = path.join(env.SystemRoot ?? env.SYSTEMROOT ?? "C:\\Windows", "System32", "taskkill.exe");
+    spawn(taskkill, ["/PID", String(pid), "/T", "/F"], { stdio: "ignore", windowsHide: true })
+      .on("error", () => child.kill())
+      .unref();
+  };
+}
