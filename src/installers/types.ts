@@ -16,8 +16,30 @@ export interface Executable {
 
 /** One pinned way to install a program. */
 export type InstallRoute =
+  /** `bin` is a key of the `bin` field of one of the packages. */
   | { via: "npm"; packages: Record<string, string>; bin: string }
-  | { via: "go"; package: string; version: string; bin: string };
+  | { via: "go"; package: string; version: string; bin: string }
+  /** Adds to the user's default toolchain, whose version is the pin. */
+  | { via: "rustup"; components: readonly string[]; bin: string }
+  | { via: "gem"; packages: Record<string, string>; bin: string }
+  | { via: "pypi"; packages: Record<string, string>; bin: string }
+  /** A version such as "21" stands for every release that starts with it. */
+  | { via: "conda"; packages: Record<string, string>; bin: string }
+  /** `any` serves the platforms that have no entry of their own. */
+  | { via: "archive"; version: string; assets: Partial<Record<Platform | "any", Asset>> };
+
+export type Route<Via extends InstallRoute["via"]> = Extract<InstallRoute, { via: Via }>;
+
+export type Platform = `${NodeJS.Platform}-${NodeJS.Architecture}`;
+
+/** A file that a program's makers publish: a .zip, a .tar.gz, or one executable that may be gzipped. */
+export interface Asset {
+  url: string;
+  /** The digest itself, or where the makers publish it: in a checksum file or in GitHub's record of the release. */
+  sha256: string | { checksumFile: string } | { githubRelease: string };
+  /** The executable's path inside the archive, with forward slashes. */
+  bin: string;
+}
 
 /** A program that polylsp can install. */
 export interface Installable {
@@ -28,6 +50,8 @@ export interface Installable {
   manual: { any?: string; brew?: string; apt?: string; winget?: string };
   /** Arguments with which a working copy exits with status 0, ideally printing its version. */
   probe?: readonly string[];
+  /** Without `probe`, an install counts once it answers an LSP `initialize` when started with these arguments. */
+  handshake?: readonly string[];
 }
 
 export interface InstallContext {
@@ -36,4 +60,22 @@ export interface InstallContext {
   env: Environment;
   progress: Progress;
   signal?: AbortSignal;
+}
+
+/** What an installer is given. `prefix` is an empty directory of its own, and stays where it is. */
+export interface Job extends InstallContext {
+  prefix: string;
+}
+
+/** What an installer leaves. It is stored, so it holds nothing that differs from one caller to the next. */
+export interface Installed {
+  /** The executable, or the script that `runtime` runs. */
+  file: string;
+  /** An absolute path, or "node" for whichever Node.js runs polylsp at the time. */
+  runtime?: string;
+  /** Other files without which the install is broken, such as a link to an interpreter that may be uninstalled. */
+  needs?: string[];
+  env?: Record<string, string>;
+  /** Directories to put in front of the caller's own, by the name of a variable such as PATH. */
+  prepend?: Record<string, string[]>;
 }

@@ -1,0 +1,27 @@
+// Every first call imports this file, so whatever starts a process or opens a connection is loaded on demand.
+import type { ProbeContext, ProbeResult } from "./probe.js";
+import { obstacle } from "./routes.js";
+import type { Executable, Installable, InstallContext } from "./types.js";
+
+export { findOnPath } from "./lookup.js";
+export { manualRemedy } from "./remedy.js";
+export { findInstalled } from "./store.js";
+
+/** Whether this machine has what some route needs. Starts nothing, so the route may still fail. */
+export function canInstall(tool: Installable, { env }: Pick<InstallContext, "home" | "env">): boolean {
+  return tool.install.some((route) => obstacle(route, env) === undefined);
+}
+
+/** Installs by the first route that works, unless that is done already. Throws `install_failed` with every reason. */
+export async function install(tool: Installable, context: InstallContext): Promise<Executable> {
+  return (await import("./install.js")).install(tool, context);
+}
+
+/** Whether a program exits with status 0 on these arguments, within a bounded time and with no input. */
+export async function probe(
+  executable: Executable,
+  args: readonly string[],
+  context: ProbeContext,
+): Promise<ProbeResult> {
+  return (await import("./probe.js")).probe(executable, args, context);
+}

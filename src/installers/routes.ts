@@ -1,0 +1,81 @@
+import path from "node:path";
+import type { Environment } from "../base/environment.js";
+import { findOnPath, isExecutable, nativeName } from "./lookup.js";
+import type { Asset, InstallRoute, Platform, Route } from "./types.js";
+
+export type ManagedVia = Exclude<InstallRoute["via"], "archive">;
+
+interface Manager {
+  /** The programs that can carry out the route, best first. */
+  names: readonly string[];
+  /** Where to look after PATH, which editors and MCP hosts often cut short. */
+  elsewhere?(env: Environment): (string | undefined)[];
+}
+
+const managers: Record<ManagedVia, Manager> = {
+  npm: {
+    names: ["npm"],
+    elsewhere: () => [path.join(path.dirname(process.execPath), process.platform === "win32" ? "npm.cmd" : "npm")],
+  },
+  go: { names: ["go"], elsewhere: (env) => [binOf(env.GOROOT, "go")] },
+  rustup: { names: ["rustup"], elsewhere: (env) => [binOf(env.CARGO_HOME, "rustup")] },
+  gem: { names: ["ruby"] },
+  pypi: { names: ["python3", "python", "py", "uv"] },
+  // An activated shell has these as functions, and names the real programs in variables.
+  conda: { names: ["micromamba", "mamba", "conda"], elsewhere: (env) => [env.MAMBA_EXE, env.CONDA_EXE] },
+};
+
+/** The programs on this machine that might carry out a route. Any of them may be a dead shim. */
+export function managersFor(via: ManagedVia, env: Environment): string[] {
+  const manager = managers[via];
+  const others = (manager.elsewhere?.(env) ?? []).filter((file) => file !== undefined);
+  return [
+    ...new Set([
+      ...manager.names.flatMap((name) => findOnPath(name, env)),
+      ...others.filter((file) => path.isAbsolute(file) && isExecutable(file)),
+    ]),
+  ];
+}
+
+/** Why this machine cannot take a route, as far as that shows without trying. */
+export function obstacle(route: InstallRoute, env: Environment): string | undefined {
+  if (route.via === "archive") return assetFor(route) ? undefined : noBuild(route);
+  if (managersFor(route.via, env).length > 0) return undefined;
+  const names = managers[route.via].names.map((name) => `\`${name}\``);
+  return `it needs ${names.join(" or ")}, which is not on PATH`;
+}
+
+export function assetFor(route: Route<"archive">): Asset | undefined {
+  return route.assets[thisPlatform()] ?? route.assets.any;
+}
+
+export function noBuild(route: Route<"archive">): string {
+  return `there is no build for ${thisPlatform()}, only for ${Object.keys(route.assets).join(", ")}`;
+}
+
+export function thisPlatform(): Platform {
+  return `${process.platform}-${process.arch}`;
+}
+
+/** A route in a few words: "npm pyright@1.1.414". */
+export function describeRoute(route: InstallRoute): string {
+  switch (route.via) {
+    case "go":
+      return `go ${route.package}@${route.version}`;
+    case "rustup":
+      return `rustup ${route.components.join(" ")}`;
+    case "archive":
+      return `archive ${route.version}`;
+    default:
+      return `${route.via} ${specs(route.packages, "@").join(" ")}`;
+  }
+}
+
+/** Pinned packages as a manager takes them: each name and its version, joined by that manager's sign. */
+export function specs(packages: Record<string, string>, sign: string): string[] {
+  return Object.entries(packages).map(([name, version]) => name + sign + version);
+}
+
+function binOf(directory: string | undefined, name: string): string | undefined {
+  return directory && path.join(directory, "bin", nativeName(name));
+}
