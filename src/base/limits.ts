@@ -1,0 +1,25 @@
+/** Sizes past which polylsp refuses, or says that its answer is not whole, rather than hang. */
+export const limits = {
+  /** The largest source file that is read. */
+  sourceBytes: 16 * 1024 * 1024,
+  /** The largest file of any other kind that is searched for mentions. */
+  mentionBytes: 1024 * 1024,
+  /** Files under one root, ignored ones apart. */
+  files: 200_000,
+  /** Ignored files that are kept fresh for the servers, such as generated code. */
+  ignoredFiles: 20_000,
+  /** Targets in one `symbols` batch. */
+  batch: 200,
+  /** Characters in a script. */
+  scriptLength: 1024 * 1024,
+  /** Places that a read asks the server about one by one. A write has no such bound. */
+  crossCheckSites: 6000,
+  /** Servers of other roots that a read starts in order to check them. */
+  crossCheckServers: 4,
+  /** Files that one verification checks. */
+  verifiedFiles: 10_000,
+  /** Nodes in a call tree or a type hierarchy. */
+  treeNodes: 2000,
+  /** Bytes in a text answer. */
+  textBytes: 8000,
+} as const;

@@ -1,0 +1,166 @@
+import { remember } from "../base/collections.js";
+import type { Point, Source } from "./source.js";
+import { wholeWord } from "./view.js";
+
+/**
+ * The little that polylsp reads of a language by itself. It decides where to ask the server and how to cut text;
+ * what a name means is always the server's word.
+ */
+export interface Syntax {
+  /** Matches a whole name, without anchors. Default: letters, digits and underscores of any script. */
+  identifier?: RegExp;
+  keywords?: readonly string[];
+  /** Matches one comment. */
+  comment?: RegExp;
+  /** Matches one string literal. */
+  string?: RegExp;
+  /** Matches one import or re-export statement; `^` and `$` match at every line. */
+  linkage?: RegExp;
+  /** Matches, at the end of the text before a name, what makes it a member of something. Default: a dot. */
+  accessor?: RegExp;
+  /** Matches, at the start of the text after an imported name, the other name it is given, as group 1. */
+  alias?: RegExp;
+  /** Whether a name that does not resolve is no use of anything, such as a label or a keyword argument. */
+  isLabel?: (before: string, after: string) => boolean;
+  /** Matches one decorator or attribute, up to any opening bracket, at the start of a text. */
+  decorator?: RegExp;
+  /** Matches, at the end of the text before a server's range, keywords that belong to the declaration. */
+  declarationPrefix?: RegExp;
+  /** Functions of one name in one scope are separate declarations. */
+  overloads?: boolean;
+  /** Blank lines between top-level declarations. Default: 1. */
+  blankLines?: number;
+}
+
+export type Region = "code" | "comment" | "string";
+
+/** A run of text, in offsets. */
+export interface Run {
+  start: number;
+  end: number;
+}
+
+export interface Word extends Run {
+  name: string;
+}
+
+const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/u;
+const NEVER = /(?!)/;
+
+const patterns = new WeakMap<Syntax, { names: RegExp; literals: RegExp; linkage: RegExp }>();
+const scans = new WeakMap<Source, Scan>();
+
+/** A source as its language's `Syntax` sees it. The work is done on demand and kept as long as the source is. */
+export function scan(source: Source, syntax: Syntax): Scan {
+  const known = scans.get(source);
+  if (known?.syntax === syntax) return known;
+  const fresh = new Scan(source, syntax);
+  scans.set(source, fresh);
+  return fresh;
+}
+
+export function isIdentifier(name: string, syntax: Syntax): boolean {
+  return name.match(patternsOf(syntax).names)?.[0] === name;
+}
+
+export class Scan {
+  #literals?: (Run & { region: Region })[];
+  #linkage?: Run[];
+
+  constructor(
+    readonly source: Source,
+    readonly syntax: Syntax,
+  ) {}
+
+  /** Comments and strings, in order. */
+  get literals(): readonly (Run & { region: Region })[] {
+    return (this.#literals ??= Array.from(this.source.text.matchAll(patternsOf(this.syntax).literals), (match) => ({
+      ...runOf(match),
+      region: match.groups?.comment === undefined ? "string" : "comment",
+    })));
+  }
+
+  /** Import and re-export statements, in order. */
+  get linkage(): readonly Run[] {
+    return (this.#linkage ??= Array.from(this.source.text.matchAll(patternsOf(this.syntax).linkage), runOf).filter(
+      (run) => this.regionAt(run.start) === "code",
+    ));
+  }
+
+  regionAt(offset: number): Region {
+    return runAt(this.literals, offset)?.region ?? "code";
+  }
+
+  literalAt(offset: number): (Run & { region: Region }) | undefined {
+    return runAt(this.literals, offset);
+  }
+
+  inLinkage(offset: number): boolean {
+    return runAt(this.linkage, offset) !== undefined;
+  }
+
+  /** The names between two offsets. */
+  words(start: number, end: number): Word[] {
+    const matches = this.source.text.slice(start, end).matchAll(patternsOf(this.syntax).names);
+    return Array.from(matches, ({ 0: name, index }) => ({
+      name,
+      start: start + index,
+      end: start + index + name.length,
+    }));
+  }
+
+  wordsOnLine(line: number): Word[] {
+    const start = this.source.offsetAt({ line, character: 0 });
+    return this.words(start, start + this.source.line(line).length);
+  }
+
+  /** The name that a point is in, or just behind. */
+  wordAt(point: Point): Word | undefined {
+    return this.wordAround(this.source.offsetAt(point));
+  }
+
+  wordAround(offset: number): Word | undefined {
+    const near = this.words(Math.max(0, offset - 256), offset + 256);
+    return near.findLast((word) => word.start <= offset && offset <= word.end);
+  }
+
+  /** Every place where `name` stands as a whole word. */
+  occurrences(name: string): Word[] {
+    const { text } = this.source;
+    const words = Array.from(text.matchAll(wholeWord(name)), (match) => ({ name, ...runOf(match) }));
+    return words.filter(({ start, end }) => {
+      const joined = /\p{ID_Continue}/u.test(`${text[start - 1] ?? ""}${text[end] ?? ""}`);
+      return !joined && (text[end] === undefined || !isIdentifier(name + text[end], this.syntax));
+    });
+  }
+
+  /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */
+  accessorBefore(offset: number): number | undefined {
+    const before = this.source.text.slice(Math.max(0, offset - 80), offset);
+    const match = (this.syntax.accessor ?? /(?<!\.)\.\s*$/).exec(before);
+    return match ? offset - match[0].length : undefined;
+  }
+}
+
+function patternsOf(syntax: Syntax) {
+  return remember(patterns, syntax, () => ({
+    names: new RegExp((syntax.identifier ?? NAME).source, "gu"),
+    literals: new RegExp(`(?<comment>${(syntax.comment ?? NEVER).source})|${(syntax.string ?? NEVER).source}`, "gm"),
+    linkage: new RegExp((syntax.linkage ?? NEVER).source, "gm"),
+  }));
+}
+
+function runOf(match: RegExpExecArray): Run {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
+function runAt<T extends Run>(runs: readonly T[], offset: number): T | undefined {
+  let [low, high] = [0, runs.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (runs[middle]!.end <= offset) low = middle + 1;
+    else high = middle;
+  }
+  const run = runs[low];
+  return run && run.start <= offset ? run : undefined;
+}

@@ -1,0 +1,101 @@
+import { remember } from "../base/collections.js";
+import { LspError } from "../base/errors.js";
+import { escapeRegExp } from "../base/words.js";
+import type { Source } from "./source.js";
+import type { Workspace } from "./workspace.js";
+
+/** New contents by path; null deletes. */
+export type Overlay = ReadonlyMap<string, Source | null>;
+
+/**
+ * What one call sees: the disk, plus the changes of a draft if there is one. A view never changes. Each file is read
+ * once per call, so one request sees one version of it, and `with` makes a new view.
+ */
+export class View {
+  /** The same view without the draft. */
+  readonly disk: View;
+
+  private constructor(
+    readonly workspace: Workspace,
+    readonly overlay: Overlay,
+    private readonly seen: Map<string, Source | null>,
+    disk?: View,
+  ) {
+    this.disk = disk ?? this;
+  }
+
+  static of(workspace: Workspace): View {
+    return new View(workspace, new Map(), new Map());
+  }
+
+  with(changes: Iterable<readonly [string, Source | null]>): View {
+    const overlay = new Map(this.overlay);
+    for (const [file, source] of changes) {
+      // A link and its target are one file, so an edit through either shows in both.
+      const names = source && this.find(file) ? this.workspace.aliasesOf(file) : [file];
+      for (const name of names) {
+        if (name !== file && overlay.get(name) === null) continue;
+        const original = this.disk.find(name);
+        const restored = source && original ? source.bytes.equals(original.bytes) : source === original;
+        if (restored) overlay.delete(name);
+        else overlay.set(name, source && source.movedTo(name));
+      }
+    }
+    return new View(this.workspace, overlay, this.seen, this.disk);
+  }
+
+  find(file: string): Source | null {
+    const drafted = this.overlay.get(file);
+    return drafted === undefined ? remember(this.seen, file, () => this.workspace.read(file)) : drafted;
+  }
+
+  read(file: string): Source {
+    const source = this.find(file);
+    if (source) return source;
+    throw new LspError("not_found", { message: `${file} does not exist.`, remedy: "Check the path." });
+  }
+
+  /** The files that the draft adds. */
+  get created(): string[] {
+    return [...this.overlay].filter(([file, source]) => source && !this.disk.find(file)).map(([file]) => file);
+  }
+
+  /** The files that the draft removes. */
+  get removed(): string[] {
+    return [...this.overlay].filter(([, source]) => !source).map(([file]) => file);
+  }
+
+  /** Every file that is not ignored, sorted. */
+  files(): string[] {
+    const { files } = this.workspace.tree;
+    return this.#overlaid([...files.keys()].filter((file) => !files.get(file)?.ignored));
+  }
+
+  /** Those of `files()` that hold text of a searchable size. */
+  textFiles(): string[] {
+    return this.#overlaid(this.workspace.words.searchable()).filter((file) => !this.overlay.get(file)?.binary);
+  }
+
+  /** The files that hold `word` as a whole word, sorted. */
+  filesWith(word: string): string[] {
+    const pattern = wholeWord(word);
+    const candidates = this.#overlaid(this.workspace.words.candidates(word));
+    return candidates.filter((file) => this.find(file)?.text.search(pattern) !== -1 && this.find(file));
+  }
+
+  /** The files that this call has read and that have changed on disk since, or just before, it did. */
+  outdated(changedDuringCall: ReadonlySet<string>): string[] {
+    this.workspace.recheck(this.seen.keys());
+    return [...this.seen.keys()].filter((file) => changedDuringCall.has(file));
+  }
+
+  #overlaid(files: string[]): string[] {
+    if (this.overlay.size === 0) return files.sort();
+    return [...new Set([...files, ...this.overlay.keys()])].filter((file) => this.overlay.get(file) !== null).sort();
+  }
+}
+
+/** Matches `word` wherever no ASCII letter, digit or underscore touches it. A language may be stricter. */
+export function wholeWord(word: string): RegExp {
+  return new RegExp(`(?<!\\w)${escapeRegExp(word)}(?!\\w)`, "g");
+}

@@ -1,0 +1,79 @@
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { messageOf, systemCode } from "../base/errors.js";
+import { limits } from "../base/limits.js";
+import type { Tree, TreePolicy } from "./tree.js";
+import { buildFilter, filterTest, type WordFilter } from "./word-filter.js";
+
+/** Which of a tree's files may hold a word. Files are read when a question first needs them, and after a change. */
+export class WordIndex {
+  readonly #filters = new Map<string, WordFilter>();
+  readonly #stale = new Set<string>();
+  readonly #unsearched = new Map<string, string>();
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly policy: TreePolicy,
+  ) {}
+
+  invalidate(file: string): void {
+    this.#filters.delete(file);
+    this.#unsearched.delete(file);
+    if (this.tree.files.get(file)?.ignored === false) this.#stale.add(file);
+    else this.#stale.delete(file);
+  }
+
+  candidates(word: string): string[] {
+    this.build();
+    const mayHold = filterTest(word);
+    const files: string[] = [];
+    this.#filters.forEach((filter, file) => {
+      if (mayHold(filter)) files.push(file);
+    });
+    return files;
+  }
+
+  /** Every file that is searched: text that is not ignored and not too large. */
+  searchable(): string[] {
+    this.build();
+    return [...this.#filters.keys()];
+  }
+
+  /** Source files that could hide any word, each with the reason why it cannot be searched. */
+  unsearched(): ReadonlyMap<string, string> {
+    this.build();
+    return this.#unsearched;
+  }
+
+  build(): void {
+    for (const file of this.#stale) {
+      const problem = this.#index(file);
+      if (problem !== undefined && this.policy.isSource(file)) this.#unsearched.set(file, problem);
+    }
+    this.#stale.clear();
+  }
+
+  #index(file: string): string | undefined {
+    const size = this.tree.files.get(file)?.stamp.size ?? 0;
+    const most = this.policy.isSource(file) ? limits.sourceBytes : limits.mentionBytes;
+    try {
+      let bytes = size > 65_536 ? headOf(file) : readFileSync(file);
+      if (bytes.subarray(0, 4096).includes(0)) return (bytes[0] ?? 0) >= 0xfe ? "it is not UTF-8" : undefined;
+      if (size > most) return `it is larger than ${most / 1024 / 1024} MB`;
+      if (size > 65_536) bytes = readFileSync(file);
+      this.#filters.set(file, buildFilter(bytes));
+      return undefined;
+    } catch (error) {
+      return systemCode(error) === "ENOENT" ? undefined : messageOf(error);
+    }
+  }
+}
+
+function headOf(file: string): Buffer {
+  const descriptor = openSync(file, "r");
+  try {
+    const head = Buffer.allocUnsafe(4096);
+    return head.subarray(0, readSync(descriptor, head));
+  } finally {
+    closeSync(descriptor);
+  }
+}
