@@ -2,6 +2,7 @@ import { chmod, rm } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { download, fetchText } from "./download.js";
+import { requireRuntime } from "./manager.js";
 import { assetFor, noBuild } from "./routes.js";
 import type { Asset, Installed, Job, Route } from "./types.js";
 import { unpack } from "./unpack.js";
@@ -10,6 +11,7 @@ import { unpack } from "./unpack.js";
 export async function installArchive(route: Route<"archive">, job: Job): Promise<Installed> {
   const asset = assetFor(route);
   if (!asset) throw new Error(noBuild(route));
+  if (route.runtime) await requireRuntime(route.runtime, job);
   const name = decodeURIComponent(path.posix.basename(new URL(asset.url).pathname));
   const expected = await publishedDigest(asset, name, job);
 

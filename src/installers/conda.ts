@@ -22,5 +22,8 @@ export async function installConda(route: Route<"conda">, job: Job): Promise<Ins
   const directories = layout.map((directory) => path.join(prefix, directory)).filter((found) => existsSync(found));
   const [file] = findOnPath(route.bin, { PATH: directories.join(path.delimiter) });
   if (!file) throw new Error(`no package provides a command named ${route.bin}`);
-  return { file, prepend: { PATH: directories } };
+  const base = process.platform === "win32" ? path.join(prefix, "Library") : prefix;
+  const env = Object.entries(route.directories ?? {}).map(([name, place]) => [name, path.join(base, place)] as const);
+  // The wrapper scripts in conda-forge packages find their program through CONDA_PREFIX.
+  return { file, env: { CONDA_PREFIX: prefix, ...Object.fromEntries(env) }, prepend: { PATH: directories } };
 }

@@ -66,14 +66,18 @@ async function takeRoute(tool: Installable, route: InstallRoute, job: Job): Prom
   job.progress(`Installing ${tool.name} (${describeRoute(route)})`);
   const installed = await carryOut(route, job);
   const executable = toExecutable(installed, route, job.prefix, job.env);
+  if (!(route.via === "archive" && route.runtime)) await verify(tool, executable, job);
+  writeReceipt(job.prefix, installed);
+  job.progress(`Installed ${tool.name}`);
+  return executable;
+}
+
+async function verify(tool: Installable, executable: Executable, job: Job): Promise<void> {
   const where = { ...job, cwd: job.prefix };
   const result = await (tool.probe
     ? probe(executable, tool.probe, where)
     : handshake(executable, tool.handshake ?? [], where));
   if (!result.ok) throw new Error(`it installed, but does not run: ${result.reason}`);
-  writeReceipt(job.prefix, installed);
-  job.progress(`Installed ${tool.name}`);
-  return executable;
 }
 
 async function carryOut(route: InstallRoute, job: Job): Promise<Installed> {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Environment } from "../base/environment.js";
 import { findOnPath, isExecutable, nativeName } from "./lookup.js";
-import type { Asset, InstallRoute, Platform, Route } from "./types.js";
+import type { Asset, InstallRoute, Platform, Route, Runtime } from "./types.js";
 
 export type ManagedVia = Exclude<InstallRoute["via"], "archive">;
 
@@ -28,18 +28,21 @@ const managers: Record<ManagedVia, Manager> = {
 /** The programs on this machine that might carry out a route. Any of them may be a dead shim. */
 export function managersFor(via: ManagedVia, env: Environment): string[] {
   const manager = managers[via];
-  const others = (manager.elsewhere?.(env) ?? []).filter((file) => file !== undefined);
-  return [
-    ...new Set([
-      ...manager.names.flatMap((name) => findOnPath(name, env)),
-      ...others.filter((file) => path.isAbsolute(file) && isExecutable(file)),
-    ]),
-  ];
+  return usable([...manager.names.flatMap((name) => findOnPath(name, env)), ...(manager.elsewhere?.(env) ?? [])]);
+}
+
+export function runtimesFor({ command, home }: Runtime, env: Environment): string[] {
+  return usable([home && binOf(env[home], command), ...findOnPath(command, env)]);
 }
 
 /** Why this machine cannot take a route, as far as that shows without trying. */
 export function obstacle(route: InstallRoute, env: Environment): string | undefined {
-  if (route.via === "archive") return assetFor(route) ? undefined : noBuild(route);
+  if (route.via === "archive") {
+    const { runtime } = route;
+    if (!assetFor(route)) return noBuild(route);
+    if (!runtime || runtimesFor(runtime, env).length > 0) return undefined;
+    return `it needs \`${runtime.command}\` ${runtime.minimum} or later, which is not on PATH`;
+  }
   if (managersFor(route.via, env).length > 0) return undefined;
   const names = managers[route.via].names.map((name) => `\`${name}\``);
   return `it needs ${names.join(" or ")}, which is not on PATH`;
@@ -74,6 +77,12 @@ export function describeRoute(route: InstallRoute): string {
 /** Pinned packages as a manager takes them: each name and its version, joined by that manager's sign. */
 export function specs(packages: Record<string, string>, sign: string): string[] {
   return Object.entries(packages).map(([name, version]) => name + sign + version);
+}
+
+function usable(files: (string | undefined)[]): string[] {
+  return [...new Set(files)]
+    .filter((file) => file !== undefined)
+    .filter((file) => path.isAbsolute(file) && isExecutable(file));
 }
 
 function binOf(directory: string | undefined, name: string): string | undefined {

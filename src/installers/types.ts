@@ -23,10 +23,13 @@ export type InstallRoute =
   | { via: "rustup"; components: readonly string[]; bin: string }
   | { via: "gem"; packages: Record<string, string>; bin: string }
   | { via: "pypi"; packages: Record<string, string>; bin: string }
-  /** A version such as "21" stands for every release that starts with it. */
-  | { via: "conda"; packages: Record<string, string>; bin: string }
+  /**
+   * A version such as "21" stands for every release that starts with it. `directories` are the variables that
+   * activating the environment would set, each with its path inside it.
+   */
+  | { via: "conda"; packages: Record<string, string>; bin: string; directories?: Record<string, string> }
   /** `any` serves the platforms that have no entry of their own. */
-  | { via: "archive"; version: string; assets: Partial<Record<Platform | "any", Asset>> };
+  | { via: "archive"; version: string; assets: Partial<Record<Platform | "any", Asset>>; runtime?: Runtime };
 
 export type Route<Via extends InstallRoute["via"]> = Extract<InstallRoute, { via: Via }>;
 
@@ -39,6 +42,20 @@ export interface Asset {
   sha256: string | { checksumFile: string } | { githubRelease: string };
   /** The executable's path inside the archive, with forward slashes. */
   bin: string;
+}
+
+/**
+ * What an archive of portable code needs from the machine. It is checked before the download, in place of the probe:
+ * such an archive's `bin` is a launcher script, which may need more than the server itself does.
+ */
+export interface Runtime {
+  command: string;
+  /** A variable that names the runtime's directory, such as JAVA_HOME. */
+  home?: string;
+  /** Arguments with which it prints its version. */
+  probe: readonly string[];
+  /** The lowest major version that will do. */
+  minimum: number;
 }
 
 /** A program that polylsp can install. */
