@@ -1,0 +1,106 @@
+import { Worker } from "node:worker_threads";
+import { LspError, messageOf } from "../base/errors.js";
+import { explainFailure, explainTimeout, type FailedCall } from "./explain.js";
+import type { Call, Failure, Job, Reply, WorkerMessage } from "./protocol.js";
+
+export interface Script extends Job {
+  /** Why a function that a script might expect on `lsp` is not there, by its name. */
+  unavailable?: Record<string, string>;
+  /**
+   * Runs one of `functions`, and answers with a JSON value. Calls come one at a time, in the order they were made.
+   * `signal` aborts when the script is stopped; the run does not end before the call has.
+   */
+  call: (name: string, args: unknown[], signal: AbortSignal) => Promise<unknown>;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface ScriptOutput {
+  /** A JSON value; null when the script has none. */
+  result: unknown;
+  logs: string[];
+  warnings: string[];
+}
+
+type Ending = { result: unknown } | { failure: Failure } | { timedOutIn: Call | undefined } | { error: unknown };
+
+/** Timers fire at once when asked for more. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs untrusted JavaScript whose only way out is the global `lsp` object. */
+export async function runScript(script: Script): Promise<ScriptOutput> {
+  const { code, functions, memoryMb, maxLogBytes, maxResultBytes, signal } = script;
+  signal?.throwIfAborted();
+  const logs: string[] = [];
+  const warnings: string[] = [];
+  const failedCalls = new Map<number | undefined, FailedCall>();
+  const stopped = new AbortController();
+  let running: Call | undefined;
+  let answered = Promise.resolve();
+
+  // A thread, because QuickJS cannot be interrupted inside a slow built-in, but a thread can be terminated.
+  const worker = new Worker(new URL("./sandbox-worker.js", import.meta.url), {
+    workerData: { code, functions, memoryMb, maxLogBytes, maxResultBytes } satisfies Job,
+    execArgv: [],
+    env: {},
+    // With less, deep nesting can exhaust the thread's stack before QuickJS reaches its own limit and reports it.
+    resourceLimits: { stackSizeMb: 32 },
+  });
+
+  async function answer(call: Call): Promise<void> {
+    running = call;
+    let reply: string;
+    try {
+      // The script shares a realm with the code that queues its calls, so it could forge one.
+      if (!functions.includes(call.name)) throw new Error(`lsp.${call.name} is not a function.`);
+      const args = call.args.map((arg) => ("pattern" in arg ? new RegExp(...arg.pattern) : arg.value));
+      reply = JSON.stringify({ value: await script.call(call.name, args, stopped.signal) } satisfies Reply);
+    } catch (thrown) {
+      const error = LspError.from(thrown);
+      failedCalls.set(call.id, { call, error });
+      const { code, message, remedy, candidates, suggestions } = error;
+      reply = JSON.stringify({ error: { code, message, remedy, candidates, suggestions } });
+    }
+    running = undefined;
+    worker.postMessage(reply);
+  }
+
+  let timer: NodeJS.Timeout | undefined;
+  const ending = await new Promise<Ending>((end) => {
+    timer = setTimeout(() => end({ timedOutIn: running }), Math.min(script.timeoutMs, LONGEST_TIMER_MS));
+    const abort = () => end({ error: signal?.reason });
+    signal?.addEventListener("abort", abort);
+    stopped.signal.addEventListener("abort", () => signal?.removeEventListener("abort", abort));
+    worker.on("error", (error) => end({ error: crashed(messageOf(error), logs, error) }));
+    worker.on("exit", (status) => end({ error: crashed(`its thread ended with status ${status}`, logs) }));
+    worker.on("message", (message: WorkerMessage) => {
+      if (message.type === "done" || message.type === "failed") end(message);
+      else if (message.type !== "call") (message.type === "log" ? logs : warnings).push(message.text);
+      else if (!stopped.signal.aborted) answered = answer(message.call);
+    });
+  });
+  clearTimeout(timer);
+  stopped.abort(signal?.aborted ? signal.reason : "timedOutIn" in ending ? timedOut(ending.timedOutIn) : undefined);
+  await Promise.all([worker.terminate(), answered]);
+
+  signal?.throwIfAborted();
+  if ("result" in ending) return { result: ending.result, logs, warnings };
+  if ("error" in ending) throw ending.error;
+  // An error has no warnings, so the note that the logs were cut goes at their end.
+  logs.push(...warnings);
+  if ("timedOutIn" in ending) throw timedOut(ending.timedOutIn);
+  throw explainFailure({ ...script, logs }, ending.failure, failedCalls.get(ending.failure.call));
+
+  function timedOut(call: Call | undefined): LspError {
+    return explainTimeout({ ...script, logs }, call);
+  }
+}
+
+function crashed(reason: string, logs: string[], cause?: unknown): LspError {
+  return new LspError("script_failed", {
+    message: `The sandbox stopped unexpectedly: ${reason}.`,
+    remedy: "Look for very large or very deeply nested data in the script. If every script fails, reinstall polylsp.",
+    logs,
+    cause,
+  });
+}
