@@ -17,11 +17,19 @@ export async function install(tool: Installable, context: InstallContext): Promi
   const { home, signal, progress } = context;
   const onWait = () => progress(`Waiting for another install of ${tool.name}`);
   try {
-    return await withLock(
-      toolDirectory(tool, home),
-      { signal, onWait },
-      async (lost) => findInstalled(tool, context) ?? tryRoutes(tool, context, lost),
-    );
+    let executable: Executable | undefined;
+    while (!executable) {
+      executable = await withLock(toolDirectory(tool, home), { signal, onWait }, async (lost) => {
+        try {
+          return findInstalled(tool, context) ?? (await tryRoutes(tool, context, lost));
+        } catch (error) {
+          // Another process took over while this one was suspended. Its result will do as well.
+          if (lost.aborted) return undefined;
+          throw error;
+        }
+      });
+    }
+    return executable;
   } catch (error) {
     if (signal?.aborted) {
       const message = `The install of ${tool.name} was cancelled.`;

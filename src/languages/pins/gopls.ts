@@ -2,7 +2,11 @@ import type { Installable } from "../../installers/types.js";
 
 export const gopls: Installable = {
   name: "gopls",
-  install: [{ via: "go", package: "golang.org/x/tools/gopls", version: "v0.23.0", bin: "gopls" }],
+  install: [
+    { via: "go", package: "golang.org/x/tools/gopls", version: "v0.23.0", bin: "gopls" },
+    // For Go 1.24 and 1.25 where they may not fetch a newer toolchain, as in the official container images.
+    { via: "go", package: "golang.org/x/tools/gopls", version: "v0.20.0", bin: "gopls" },
+  ],
   manual: {
     any: "go install golang.org/x/tools/gopls@latest",
     brew: "brew install gopls",
