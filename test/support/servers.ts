@@ -45,8 +45,9 @@ async function fromConda(tool: Installable): Promise<Variables> {
 async function onPathOr(name: string, build: (directory: string) => Promise<string[]>): Promise<Variables> {
   const works = (command: string) => probe({ command, args: [], origin: "PATH" }, ["--version"], { env: process.env });
   const directory = path.join(testCache, "provided", name, "files");
-  // One directory for all, so that the variables of several servers can be merged.
-  const launcher = path.join(testCache, "provided", "bin", name);
+  // Servers share a directory, so that their variables can be merged. A runtime there would open an install route
+  // to every test that runs after it.
+  const launcher = path.join(testCache, "provided", name === "ruby" ? "runtimes" : "bin", name);
   for (const command of findOnPath(name, process.env)) if ((await works(command)).ok) return {};
 
   await withLock(path.dirname(directory), {}, async () => {
