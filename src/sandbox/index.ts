@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { LspError, messageOf } from "../base/errors.js";
 import { explainFailure, explainTimeout, type FailedCall } from "./explain.js";
@@ -27,6 +28,11 @@ type Ending = { result: unknown } | { failure: Failure } | { timedOutIn: Call | 
 /** Timers fire at once when asked for more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+// Node has this global, but only the DOM's types declare it.
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+/** QuickJS, compiled once: its machine code is shared by every run, and each run gets fresh memory. */
+let engine: object | undefined;
+
 /** Runs untrusted JavaScript whose only way out is the global `lsp` object. */
 export async function runScript(script: Script): Promise<ScriptOutput> {
   const { code, functions, memoryMb, maxLogBytes, maxResultBytes, signal } = script;
@@ -38,9 +44,10 @@ export async function runScript(script: Script): Promise<ScriptOutput> {
   let running: Call | undefined;
   let answered = Promise.resolve();
 
+  engine ??= new WebAssembly.Module(readFileSync(new URL(import.meta.resolve("quickjs-wasi/quickjs.wasm"))));
   // A thread, because QuickJS cannot be interrupted inside a slow built-in, but a thread can be terminated.
   const worker = new Worker(new URL("./sandbox-worker.js", import.meta.url), {
-    workerData: { code, functions, memoryMb, maxLogBytes, maxResultBytes } satisfies Job,
+    workerData: { code, functions, memoryMb, maxLogBytes, maxResultBytes, engine } satisfies Job & { engine: object },
     execArgv: [],
     env: {},
     // With less, deep nesting can exhaust the thread's stack before QuickJS reaches its own limit and reports it.

@@ -1,7 +1,6 @@
 // The entry of the thread that runs one script. QuickJS is given no module loader, and no way out but `print` and the
 // calls that this file passes on.
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { EvalFlags, JSException, MAX_STACK_SIZE, QuickJS, type JSValueHandle } from "quickjs-wasi";
 import { installGuest } from "./guest.js";
@@ -11,7 +10,7 @@ import { clip, fitResult } from "./truncate.js";
 
 if (!parentPort) throw new Error("The sandbox's worker must be started as a Worker.");
 const port = parentPort;
-const job = workerData as Job;
+const job = workerData as Job & { engine: object };
 const send = (message: WorkerMessage) => port.postMessage(message);
 
 /** Rejections that have no handler so far, by the promise's identity, which holding the promise keeps unique. */
@@ -19,7 +18,7 @@ const unhandled = new Map<number, { promise: JSValueHandle; reason: JSValueHandl
 let logRoom = job.maxLogBytes;
 
 const vm = await QuickJS.create({
-  wasm: readFileSync(new URL(import.meta.resolve("quickjs-wasi/quickjs.wasm"))),
+  wasm: job.engine,
   // The engine's addresses have 32 bits, and a larger limit would wrap around.
   memoryLimit: Math.min(job.memoryMb, 4095) * 2 ** 20,
   maxStackSize: MAX_STACK_SIZE,
