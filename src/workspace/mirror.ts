@@ -1,4 +1,13 @@
-import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { limits } from "../base/limits.js";
 import { isInside, realPath } from "../base/paths.js";
@@ -45,10 +54,6 @@ export class Mirror {
       else this.#prune(path.dirname(copy));
       return { file, type: source ? (existed ? "changed" : "created") : "deleted" };
     });
-  }
-
-  remove(): void {
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
   }
 
   #copy(directory: string): void {

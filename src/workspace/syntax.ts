@@ -14,8 +14,12 @@ export interface Syntax {
   comment?: RegExp;
   /** Matches one string literal. */
   string?: RegExp;
+  /** Whether the name at `offset`, in the string that starts at `start`, is code in a placeholder. */
+  interpolated?: (text: string, start: number, offset: number) => boolean;
   /** Matches one import or re-export statement; `^` and `$` match at every line. */
   linkage?: RegExp;
+  /** Matches those `linkage` statements that bring names in from another module. Default: all of them. */
+  imports?: RegExp;
   /** Matches, at the end of the text before a name, what makes it a member of something. Default: a dot. */
   accessor?: RegExp;
   /** Matches, at the start of the text after an imported name, the other name it is given, as group 1. */

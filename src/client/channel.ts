@@ -1,0 +1,186 @@
+import { EventEmitter } from "node:events";
+import type { Socket } from "node:net";
+import {
+  CancellationTokenSource,
+  createMessageConnection,
+  ErrorCodes,
+  ResponseError,
+  StreamMessageReader,
+  StreamMessageWriter,
+  type MessageConnection,
+} from "vscode-languageserver-protocol/node";
+import { abortable } from "../base/async.js";
+import { LspError, messageOf } from "../base/errors.js";
+import { spawnOwned } from "../base/process.js";
+import type { Launch } from "./types.js";
+
+/** The server's process ended. Whatever was being done can be done again on a new one. */
+export class ServerGone extends LspError {
+  constructor(message: string) {
+    const remedy = "Run `polylsp doctor` in the project to check the server, then repeat the call.";
+    super("server_failed", { message, remedy });
+  }
+}
+
+/** The server answered a request with an error. */
+export class RequestRefused extends LspError {
+  constructor(
+    server: string,
+    method: string,
+    readonly status: number,
+    readonly reason: string,
+  ) {
+    const remedy = "Check the target and the project's configuration; `polylsp doctor` checks the server.";
+    super("server_failed", { message: `${server} refused ${method}: ${reason}`, remedy });
+  }
+}
+
+const STDERR_KEPT = 4000;
+const POLITE_STOP_MS = 1000;
+
+/** A server's process and the messages to and from it. It never keeps this process alive. */
+export class Channel {
+  readonly pid: number | undefined;
+  /** Aborts, with a `ServerGone`, when the process ends. */
+  readonly lifetime: AbortSignal;
+  /** When the server last said anything. */
+  lastHeard = Date.now();
+  readonly #connection: MessageConnection;
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #handlers = new Map<string, (params: never) => unknown>();
+  readonly #ended: Promise<void>;
+  readonly #kill: () => void;
+  readonly #waiting = new Set<(reason: unknown) => void>();
+  #stderr = "";
+
+  constructor(private readonly launch: Launch) {
+    const { executable, args, env, root, name } = launch;
+    const { child, kill } = spawnOwned(executable.command, [...executable.args, ...args], { cwd: root, env });
+    const ending = new AbortController();
+    this.pid = child.pid;
+    this.lifetime = ending.signal;
+    this.#kill = kill;
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
+    });
+    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
+
+    this.#connection = createMessageConnection(
+      new StreamMessageReader(child.stdout),
+      new QuietWriter(child.stdin),
+      undefined,
+    );
+    this.#ended = new Promise<string>((resolve) => {
+      child.once("error", (error) => resolve(`could not be started: ${error.message}`));
+      child.once("close", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with status ${code}`));
+    }).then((how) => {
+      const said = this.#stderr.trim() ? ` Its last output:\n${this.#stderr.trim()}` : "";
+      ending.abort(new ServerGone(`${name} (${executable.command}) ${how}.${said}`));
+      for (const reject of this.#waiting) reject(this.lifetime.reason);
+      this.#connection.dispose();
+    });
+    this.#connection.onError(([error]) => {
+      this.#stderr += `\nIt wrote something that is not the protocol: ${error.message}`;
+      kill();
+    });
+    this.#connection.onClose(kill);
+    this.#connection.onNotification((method: string, params: unknown) => this.#heard(method, params));
+    this.#connection.onUnhandledProgress((params) => this.#heard("$/progress", params));
+    this.#connection.onRequest((method: string, params: unknown) => {
+      const result = this.#handlers.get(method)?.(params as never) ?? null;
+      this.#heard(method, params);
+      return result;
+    });
+    this.#connection.listen();
+  }
+
+  /** Listens to a notification from the server, or to one of its requests once that has been answered. */
+  on<Params>(method: string, listener: (params: Params) => void): void {
+    this.#events.on(method, listener);
+  }
+
+  /** Answers a request from the server. Those that have no handler get null, as a server left unanswered stalls. */
+  answer<Params>(method: string, handler: (params: Params) => unknown): void {
+    this.#handlers.set(method, handler);
+  }
+
+  notify(method: string, params: object): void {
+    this.lifetime.throwIfAborted();
+    try {
+      void this.#connection.sendNotification(method, params);
+    } catch {
+      // The pipe has closed and the exit is on its way. The next request reports it, with the server's last words.
+    }
+  }
+
+  async request<Result>(method: string, params: object | undefined, signal: AbortSignal): Promise<Result> {
+    signal.throwIfAborted();
+    const cancellation = new CancellationTokenSource();
+    try {
+      const args = params === undefined ? [] : [params];
+      const result = await abortable(this.#connection.sendRequest<Result>(method, ...args, cancellation.token), signal);
+      this.lastHeard = Date.now();
+      return result;
+    } catch (error) {
+      if (signal.aborted && !this.lifetime.aborted) cancellation.cancel();
+      signal.throwIfAborted();
+      if (error instanceof ResponseError && error.code !== ErrorCodes.PendingResponseRejected) {
+        throw new RequestRefused(this.launch.name, method, error.code, messageOf(error));
+      }
+      await abortable(this.#ended, signal);
+      throw this.lifetime.reason;
+    }
+  }
+
+  /** Waits until a condition holds, looking again after each message. It fails as soon as the server exits. */
+  async until(condition: () => boolean, signal: AbortSignal): Promise<void> {
+    this.lifetime.throwIfAborted();
+    if (condition()) return;
+    let [check, fail] = [() => {}, (_reason: unknown) => {}];
+    const met = new Promise<void>((resolve, reject) => {
+      check = () => void (condition() && resolve());
+      fail = reject;
+    });
+    this.#events.on("*", check);
+    this.#waiting.add(fail);
+    try {
+      await abortable(met, signal);
+    } finally {
+      this.#events.off("*", check);
+      this.#waiting.delete(fail);
+    }
+  }
+
+  /** Asks the server to stop, and kills it and its children if it has not within a second. */
+  async stop(): Promise<void> {
+    // The process is unreferenced, so this timer is also what keeps ours alive until it has gone.
+    const deadline = setInterval(this.#kill, POLITE_STOP_MS);
+    try {
+      await this.request("shutdown", undefined, this.lifetime);
+    } catch {
+      // A server that cannot say goodbye is killed all the same.
+    }
+    this.#kill();
+    await this.#ended;
+    clearInterval(deadline);
+  }
+
+  kill(): void {
+    this.#kill();
+  }
+
+  #heard(method: string, params: unknown): void {
+    this.lastHeard = Date.now();
+    if (method !== "error") this.#events.emit(method, params);
+    this.#events.emit("*");
+  }
+}
+
+/** A write to a dead server would reject where nobody can catch it, and the exit reports the same with its cause. */
+class QuietWriter extends StreamMessageWriter {
+  override write(message: Parameters<StreamMessageWriter["write"]>[0]): Promise<void> {
+    return super.write(message).catch(() => {});
+  }
+
+  protected override fireError(): void {}
+}

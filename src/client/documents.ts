@@ -1,0 +1,74 @@
+import { TextDocumentSyncKind } from "vscode-languageserver-protocol";
+import type { Source } from "../workspace/source.js";
+import type { Client } from "./client.js";
+
+interface OpenDocument {
+  source: Source;
+  version: number;
+}
+
+/** The documents that a server has open. The least recently used are closed, unless they are held. */
+export class Documents {
+  readonly #open = new Map<string, OpenDocument>();
+  /** Documents that say something that the disk does not, and so must stay open. */
+  readonly #held = new Set<string>();
+  /** One counter for all, so that a version never repeats when a file is opened again. */
+  #version = 0;
+
+  constructor(private readonly client: Client) {}
+
+  get(file: string): Readonly<OpenDocument> | undefined {
+    return this.#open.get(file);
+  }
+
+  files(): string[] {
+    return [...this.#open.keys()];
+  }
+
+  /** Makes the server see `source`, and returns the document's version. `resend` sends even an unchanged text. */
+  open(source: Source, { hold = false, resend = false, languageId = "" } = {}): number {
+    const { file, text } = source;
+    const { channel, launch } = this.client;
+    const known = this.#open.get(file);
+    const sends = !known || resend || known.source.text !== text;
+    const version = sends ? ++this.#version : known.version;
+    this.#open.delete(file);
+    this.#open.set(file, { source, version });
+    if (hold) this.#held.add(file);
+    if (!sends) return version;
+
+    const uri = this.client.uri(file);
+    if (known) {
+      const contentChanges = [{ ...this.#wholeRange(known.source), text }];
+      channel.notify("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
+    } else {
+      const textDocument = { uri, version, text, languageId: languageId || (launch.languageId(file) ?? "plaintext") };
+      channel.notify("textDocument/didOpen", { textDocument });
+      this.#evict();
+    }
+    return version;
+  }
+
+  close(file: string): void {
+    this.#held.delete(file);
+    if (!this.#open.delete(file)) return;
+    this.client.channel.notify("textDocument/didClose", { textDocument: { uri: this.client.uri(file) } });
+  }
+
+  #evict(): void {
+    const most = (this.client.launch.behaviour.openDocuments ?? 200) + this.#held.size;
+    for (const file of this.#open.keys()) {
+      if (this.#open.size <= most) return;
+      if (!this.#held.has(file)) this.close(file);
+    }
+  }
+
+  /** A whole text needs no range, but servers that count bytes (ruby-lsp) take ranged changes only. */
+  #wholeRange(old: Source): object {
+    const sync = this.client.capabilities.textDocumentSync;
+    const incremental = (typeof sync === "object" ? sync.change : sync) === TextDocumentSyncKind.Incremental;
+    if (!incremental || this.client.launch.behaviour.positionEncoding !== "utf-8") return {};
+    const line = old.lineCount - 1;
+    return { range: { start: { line: 0, character: 0 }, end: { line, character: Buffer.byteLength(old.line(line)) } } };
+  }
+}

@@ -1,0 +1,73 @@
+import type { ClientCapabilities, Diagnostic } from "vscode-languageserver-protocol";
+import type { Environment, Progress } from "../base/environment.js";
+import type { Executable } from "../installers/types.js";
+import type { Mirror } from "../workspace/mirror.js";
+import type { FileEvent } from "../workspace/tree.js";
+import type { View } from "../workspace/view.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Client } from "./client.js";
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
+export type JsonObject = { [key: string]: Json | undefined };
+
+/** How a server differs from the plain protocol. Every field is optional: a well-behaved server needs none. */
+export interface Behaviour {
+  /** Made once per process, before `initialize`, so that it can listen from the first message on. */
+  driver?: (client: Client) => Driver;
+  /** Matches the `serverInfo.name` of the server that `driver` is for. Another server runs without the driver. */
+  identity?: RegExp;
+  /** Merged over the client's own capabilities. */
+  clientCapabilities?: ClientCapabilities;
+  /** For a server that counts bytes whatever it agreed to. */
+  positionEncoding?: "utf-8";
+  /**
+   * What open documents can show this server of a draft; for anything more it is run on a mirror of the workspace.
+   * Default: `edits`.
+   */
+  drafts?: "nothing" | "edits" | "edits and new files";
+  /** Whether a change to this file is one that the server only sees by starting again. */
+  restartOn?: (event: FileEvent) => boolean;
+  /** How many documents stay open. Default: 200. */
+  openDocuments?: number;
+}
+
+/** A server's quirks that have state. Its waits end when the process does, whatever became of the call. */
+export interface Driver {
+  /** Resolves when the server's answers are whole. Runs before every request, so it must be cheap once they are. */
+  ready?: (signal: AbortSignal) => Promise<void>;
+  /** Runs after the server was told of changes on disk, and resolves when it has taken them in. */
+  changed?: (events: readonly FileEvent[], signal: AbortSignal) => Promise<void>;
+  /** Runs when the server is shown another draft, or the disk again, and when a file is about to be asked about. */
+  prepare?: (view: View, file: string | undefined, signal: AbortSignal) => Promise<void>;
+  /** Why answers that span files may be partial, each with what to do about it. */
+  caveats?: () => string[];
+  /** Why the diagnostics fall short of the language's own checker, so that no verification counts as passed. */
+  diagnosticGaps?: () => string[];
+  /** Replaces the default pull or push. */
+  diagnostics?: (files: readonly string[], view: View, signal: AbortSignal) => Promise<Map<string, Diagnostic[]>>;
+  /** Those of some files that the language's own checker looks at, plus any configuration files that it reports on. */
+  checkedFiles?: (files: readonly string[], view: View, signal: AbortSignal) => Promise<string[]>;
+  /** Whether the server answers about this file without its being opened, which is quicker. */
+  knows?: (file: string, signal: AbortSignal) => Promise<boolean>;
+  dispose?: () => void;
+}
+
+/** Everything needed to start one server. */
+export interface Launch {
+  name: string;
+  executable: Executable;
+  args: readonly string[];
+  env: Environment;
+  /** The project's directory as the server is told it, which is in the mirror if there is one. */
+  root: string;
+  workspace: Workspace;
+  mirror?: Mirror;
+  untrusted: boolean;
+  initializationOptions?: JsonObject;
+  /** Answers `workspace/configuration`, by section. */
+  settings?: JsonObject;
+  behaviour: Behaviour;
+  /** The protocol's name for a file's language; nothing for a file that is not this server's. */
+  languageId: (file: string) => string | undefined;
+  progress: Progress;
+}

@@ -1,0 +1,3 @@
+import type { Language } from "../types.js";
+
+export const extraLanguages: readonly Language[] = [];

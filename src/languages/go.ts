@@ -1,0 +1,72 @@
+import path from "node:path";
+import type { Client } from "../client/client.js";
+import { RequestRefused } from "../client/channel.js";
+import type { Driver } from "../client/types.js";
+import { anyOf, navigation, quotedStrings, slashComments, words } from "./common.js";
+import { gopls } from "./pins/gopls.js";
+import type { Language } from "./types.js";
+
+export const go: Language = {
+  id: "go",
+  title: "Go",
+  aliases: ["golang"],
+  extensions: { ".go": "go" },
+  rootMarkers: [["go.work"], ["go.mod", "go.sum"]],
+  environment: /^(GO|CGO_)/,
+  servers: [
+    {
+      ...gopls,
+      command: "gopls",
+      args: [],
+      identity: /gopls/,
+      features: [
+        ...navigation,
+        "typeDefinition",
+        "implementation",
+        "typeHierarchy",
+        "documentHighlight",
+        "calls",
+        "formatting",
+        "codeAction",
+        "organizeImports",
+        "addMissingImports",
+      ],
+      editCommands: /^gopls\.(apply_fix|add_import|add_test|change_signature|extract_to_new_file|modify_tags)$/,
+      driver,
+      configure: ({ untrusted }) => ({
+        initializationOptions: { pullDiagnostics: true },
+        settings: { gopls: { pullDiagnostics: true } },
+        // A go.mod can ask for another toolchain to be fetched and run, and cgo runs the C compiler.
+        env: untrusted ? { GOTOOLCHAIN: "local", CGO_ENABLED: "0" } : undefined,
+      }),
+    },
+  ],
+  syntax: {
+    keywords: words(`break case chan const continue default defer else fallthrough for func go goto if import
+      interface map package range return select struct switch type var _`),
+    comment: slashComments,
+    string: anyOf(quotedStrings, /`[^`]*`/),
+    linkage: /^import\s*(?:\([^)]*\)|.*)/,
+    declarationPrefix: /\b(?:var|const|type)[ \t]+$/,
+  },
+  outline: {
+    // gopls lists methods at the top level, as `(*Cart[T]).Total`.
+    pathOf: (name) => /^\(\*?([^)[]+).*\)\.(.+)$/.exec(name)?.slice(1) ?? [name],
+  },
+  refactorings: { importFix: /^Add import/ },
+};
+
+function driver(client: Client): Driver {
+  return {
+    // gopls leaves a new file's package unloaded until it has answered one request about that file.
+    async changed(events, signal) {
+      const created = events.filter(({ file, type }) => type === "created" && file.endsWith(".go"));
+      for (const { file } of new Map(created.map((event) => [path.dirname(event.file), event])).values()) {
+        const params = { textDocument: { uri: client.uri(file) }, position: { line: 0, character: 0 } };
+        await client.channel.request("textDocument/hover", params, signal).catch((error: unknown) => {
+          if (!(error instanceof RequestRefused)) throw error;
+        });
+      }
+    },
+  };
+}

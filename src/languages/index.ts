@@ -1,0 +1,7 @@
+import { extraLanguages } from "./extra/index.js";
+import { go } from "./go.js";
+import { python } from "./python/index.js";
+import { typescript } from "./typescript/index.js";
+import type { Language } from "./types.js";
+
+export const languages: readonly Language[] = [typescript, python, go, ...extraLanguages];

@@ -1,0 +1,48 @@
+import path from "node:path";
+import type { ConfigurationParams, LogMessageParams } from "vscode-languageserver-protocol";
+import type { Client } from "../../client/client.js";
+import type { Driver } from "../../client/types.js";
+import { navigation } from "../common.js";
+import { pyright } from "../pins/pyright.js";
+import type { ServerSpec } from "../types.js";
+import { findEnvironment, interpreterOf, sitePackages } from "./environment.js";
+
+export const pyrightServer: ServerSpec = {
+  ...pyright,
+  command: "pyright-langserver",
+  args: ["--stdio"],
+  identity: /pyright/i,
+  features: [...navigation, "typeDefinition", "documentHighlight", "calls", "codeAction"],
+  // pyright offers diagnostics by pull only to a client that lets it register them.
+  clientCapabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
+  restartOn: ({ file, packages }) => packages ?? ["pyrightconfig.json", "pyproject.toml"].includes(path.basename(file)),
+  driver,
+  configure(start) {
+    const environment = findEnvironment(start);
+    // pyright runs the interpreter to learn its paths, and in an untrusted project that is the project's program.
+    const pythonPath = environment && !start.untrusted ? interpreterOf(environment) : undefined;
+    const extraPaths = environment && !pythonPath ? sitePackages(environment) : undefined;
+    return { settings: { python: { pythonPath, analysis: { autoSearchPaths: true, extraPaths } } } };
+  },
+};
+
+/** pyright answers from the files that it has found so far, and a line in its log is the only sign that it is done. */
+function driver(client: Client): Driver {
+  const { channel, launch } = client;
+  let state: "unconfigured" | "searching" | "ready" = "unconfigured";
+  channel.on("workspace/configuration", ({ items }: ConfigurationParams) => {
+    if (state === "unconfigured" && items.some(({ section }) => section?.endsWith("pyright"))) state = "searching";
+  });
+  channel.on("window/logMessage", ({ message }: LogMessageParams) => {
+    if (state === "searching" && /^(Found \d+ source files?|No source files found)/.test(message)) state = "ready";
+  });
+  return {
+    ready: (signal) => channel.until(() => state === "ready" && client.advertises("pullDiagnostics"), signal),
+    async changed(events) {
+      if (!events.some(({ file, type }) => type !== "changed" && launch.languageId(file))) return;
+      // A notification makes it search again only for files that it cares about; new settings always do.
+      state = "unconfigured";
+      channel.notify("workspace/didChangeConfiguration", { settings: null });
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import type { Language } from "../types.js";
+import { modules } from "./modules.js";
+import { syntax } from "./syntax.js";
+import { tscServer } from "./tsc.js";
+
+export const typescript: Language = {
+  id: "typescript",
+  title: "TypeScript, JavaScript",
+  aliases: ["javascript", "ts", "js"],
+  extensions: {
+    ".ts": "typescript",
+    ".mts": "typescript",
+    ".cts": "typescript",
+    ".tsx": "typescriptreact",
+    ".js": "javascript",
+    ".mjs": "javascript",
+    ".cjs": "javascript",
+    ".jsx": "javascriptreact",
+  },
+  imports: /\.json$/,
+  rootMarkers: [
+    ["pnpm-workspace.yaml", "lerna.json", { name: "package.json", containing: /"workspaces"\s*:/ }],
+    [{ name: "package.json", containing: /"(name|dependencies|devDependencies)"\s*:/ }],
+    ["tsconfig.json", "jsconfig.json"],
+    ["package.json"],
+  ],
+  environment: /^NODE_(PATH|OPTIONS)$/,
+  packageListings: (directory) => {
+    if (path.basename(directory) !== "node_modules") return undefined;
+    const scopes = existsSync(directory) ? readdirSync(directory).filter((name) => name.startsWith("@")) : [];
+    return [directory, ...scopes.map((name) => path.join(directory, name))];
+  },
+  servers: [tscServer],
+  syntax,
+  outline: {
+    heritage: /^([^{;=]*(?:<[^{;]*>)?[^{;=]*)\{/,
+    call: /^(?:\?\.|!)?(?:<[^;]*?>)?(?:[ \t]*\(|`)/,
+    callPrefix: /(?:\bnew\s+|@|(?<![\w$>\])])<)$/,
+  },
+  modules,
+  refactorings: {
+    // The server keeps an import or export working by writing `new as old`, and so stops at the first barrel.
+    renameText: (text, replaced, newName) =>
+      text === `${newName} as ${replaced}` || text === `${replaced} as ${newName}` ? newName : text,
+    importFix: /^(Add|Update) import/,
+  },
+};

@@ -1,0 +1,28 @@
+import type { Syntax } from "../../workspace/syntax.js";
+import { anyOf, quotedStrings, slashComments, words } from "../common.js";
+
+export const syntax: Syntax = {
+  identifier: /#?[\p{ID_Start}_$][\p{ID_Continue}$]*/u,
+  keywords: words(`await break case catch class const continue debugger default delete do else enum export extends
+    false finally for function if implements import in instanceof interface let new null package private protected
+    public return static super switch this throw true try typeof var void while with yield`),
+  comment: slashComments,
+  string: anyOf(
+    quotedStrings,
+    /`(?:\\[\s\S]|[^`\\])*`/,
+    // A regular expression, told from a division by what stands before it.
+    /\/(?<=[(,=:[!&|?;{][ \t]*\/|return \/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\\r\n[])+\//,
+  ),
+  interpolated: (text, start, offset) => text[start] === "`" && /\$\{[^}"']*$/.test(text.slice(start, offset)),
+  linkage: anyOf(
+    /\b(?:import|export)\s+(?:type\s+)?(?:[\w$]+\s*,?\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?)?\s*from\s*["'].*?["']/,
+    /\bexport\s+(?:type\s+)?\{[^}]*\}/,
+    /\bimport\s*["'].*?["']/,
+    /(?:\b(?:const|let|var|import)\s+(?:[\w$]+|\{[^}]*\})\s*=\s*(?:await\s+)?)?\b(?:require|import)\s*\(\s*["'].*?["']\s*\)/,
+    /\bmodule\.exports\s*=\s*\{[^{}()]*\}/,
+  ),
+  imports: /["']/,
+  alias: /^\s*(?:as\s|:)\s*([\w$]+)/,
+  decorator: /^@[\w$.]+/,
+  declarationPrefix: /(?:\b(?:export|default|declare|const|let|var|using|await)\s+)+$/,
+};

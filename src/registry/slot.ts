@@ -1,0 +1,187 @@
+import path from "node:path";
+import { abortable } from "../base/async.js";
+import type { Caller } from "../base/caller.js";
+import type { Progress } from "../base/environment.js";
+import { LspError, messageOf } from "../base/errors.js";
+import { merged } from "../base/objects.js";
+import { protocolFeatures, type ProtocolFeature } from "../client/capabilities.js";
+import { Client } from "../client/client.js";
+import { install, manualRemedy } from "../installers/index.js";
+import type { Executable } from "../installers/types.js";
+import type { Feature, Language, Project } from "../languages/types.js";
+import type { Mirror } from "../workspace/mirror.js";
+import { View } from "../workspace/view.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Catalog } from "./catalog.js";
+import { isProjectLocal, locateServer, type Choice } from "./choice.js";
+import { isUnindexable } from "./roots.js";
+import { cacheDirectory, removeDirectory, scratchDirectory } from "./storage.js";
+
+export type ServerState = "stopped" | "installing" | "starting" | "indexing" | "ready";
+
+export interface Placement {
+  language: Language;
+  root: string;
+  workspace: Workspace;
+  choice: Choice;
+  mirror?: Mirror;
+}
+
+const HANDSHAKE_MS = 120_000;
+
+/** The place of one server: it finds or installs the program, starts it on demand, and starts it again if it ends. */
+export class Slot {
+  /** The calls that are using it. */
+  readonly users = new Set<Progress>();
+  lastUsed = Date.now();
+  /** Why answers across files will be partial, as found when the server was configured. */
+  caveats: string[] = [];
+  /** The latest client, kept after it has ended for what it said about itself. */
+  client: Client | undefined;
+  #starting: Promise<Client> | undefined;
+  #phase: "installing" | "starting" = "starting";
+  #stopping = new AbortController();
+
+  constructor(readonly placement: Placement) {}
+
+  get state(): ServerState {
+    if (this.#starting) return this.#phase;
+    if (!this.client || this.client.channel.lifetime.aborted) return "stopped";
+    return this.client.warm ? "ready" : "indexing";
+  }
+
+  supports(feature: Feature): boolean {
+    const { features, unusable } = this.placement.choice.spec;
+    if (unusable?.includes(feature)) return false;
+    const advertised = this.client?.warm && feature in protocolFeatures;
+    return advertised ? this.client!.advertises(feature as ProtocolFeature) : features.includes(feature);
+  }
+
+  /** The running server. Installing and starting go on when the call that caused them gives up. */
+  async acquire(caller: Caller, catalog: Catalog, signal: AbortSignal): Promise<Client> {
+    const { client } = this;
+    if (!this.#starting && client && !client.channel.lifetime.aborted && !client.needsRestart) return client;
+    this.#starting ??= this.#start(caller, catalog).finally(() => (this.#starting = undefined));
+    return abortable(this.#starting, signal);
+  }
+
+  async stop(): Promise<void> {
+    const reason = { message: "The server was stopped while it was starting.", remedy: "Repeat the call." };
+    this.#stopping.abort(new LspError("cancelled", reason));
+    await this.#starting?.catch(() => {});
+    this.#stopping = new AbortController();
+    await this.client?.channel.stop();
+  }
+
+  readonly #progress: Progress = (message) => {
+    for (const report of this.users) report(message);
+  };
+
+  async #start(caller: Caller, catalog: Catalog): Promise<Client> {
+    const { root, workspace, choice, language } = this.placement;
+    const { spec } = choice;
+    const { signal } = this.#stopping;
+    const project = projectOf(caller, root, workspace);
+    this.#phase = "starting";
+    await this.client?.channel.stop();
+
+    // The handshake is the probe: a dead shim on PATH fails it, and the next candidate gets its turn.
+    const failures: string[] = [];
+    const attempt = (executable: Executable) =>
+      this.#launch(executable, project, catalog, signal).catch((error: unknown) => {
+        signal.throwIfAborted();
+        if (error instanceof LspError && error.code === "invalid_config") throw error;
+        failures.push(messageOf(error));
+      });
+    const located = await locateServer(choice, project);
+    for (const executable of located) {
+      const client = await attempt(executable);
+      if (client) return client;
+    }
+    const installable =
+      choice.command === undefined && spec.install.length > 0 && !located.some(({ prefix }) => prefix);
+    if (installable) {
+      const tried = failures.map((failure) => ` ${failure}`).join("");
+      if (!caller.autoInstall || spec.licence) {
+        const why = spec.licence ? `its licence is not free (${spec.licence})` : "installing is turned off";
+        throw new LspError("install_failed", {
+          message: `${spec.name} is not installed, and ${why}.${tried}`,
+          remedy: `Run \`polylsp install ${language.id}\`${spec.licence ? "" : " without POLYLSP_NO_INSTALL"}. ${manualRemedy(spec)}`,
+        });
+      }
+      this.#phase = "installing";
+      const context = { home: caller.home, env: caller.env, progress: this.#progress, signal };
+      const executable = await install(spec, context).catch((cause: unknown) => {
+        const { code, message, remedy } = LspError.from(cause);
+        throw new LspError(code, { message: message + tried, remedy, cause });
+      });
+      this.#phase = "starting";
+      const client = await attempt(executable);
+      if (client) return client;
+    }
+    const named = choice.command !== undefined;
+    throw new LspError("server_failed", {
+      message: `The ${language.title} server would not start. ${failures.join("\n") || `${choice.command ?? spec.command} was not found.`}`,
+      remedy: named ? `Correct or remove its command, which is ${choice.reason}.` : manualRemedy(spec),
+    });
+  }
+
+  async #launch(found: Executable, project: Project, catalog: Catalog, signal: AbortSignal): Promise<Client> {
+    const { root, workspace, choice, language, mirror } = this.placement;
+    const { spec, config } = choice;
+    const objection = choice.command === undefined ? undefined : await spec.vet?.(found, project);
+    if (objection) throw new Error(`${found.command} was not started: ${objection}.`);
+    this.#progress(`Starting ${spec.name} for ${root}`);
+
+    const scratch = scratchDirectory(project.home);
+    // A server would index all of a home directory. Given an empty one, it still answers about the files it is shown.
+    const directory = mirror?.toMirror(root) ?? (isUnindexable(root) ? scratchDirectory(project.home) : root);
+    const cache = cacheDirectory(project.home, spec.name, root);
+    const start = { ...project, executable: found, directory, cache, scratch, progress: this.#progress, signal };
+    const own = (await spec.configure?.(start)) ?? {};
+    const executable = own.executable ?? found;
+    const client = new Client({
+      name: spec.name,
+      executable,
+      args: choice.args ?? own.args ?? spec.args,
+      env: { ...project.env, ...executable.env, ...own.env, ...config.env },
+      root: directory,
+      workspace,
+      mirror,
+      untrusted: project.untrusted,
+      initializationOptions: merged(own.initializationOptions ?? {}, config.initializationOptions),
+      settings: (own.settings ?? config.settings) && merged(own.settings ?? {}, config.settings),
+      behaviour: { ...spec, ...own.behaviour },
+      languageId: (file) => {
+        const [owner, id] = catalog.identify(file) ?? [];
+        return owner?.id === language.id ? id : undefined;
+      },
+      progress: this.#progress,
+    });
+    client.channel.lifetime.addEventListener("abort", () => removeDirectory(scratch));
+
+    const handshake = new AbortController();
+    const silence = new Error(`${executable.command} did not answer \`initialize\` within ${HANDSHAKE_MS / 1000} s.`);
+    const deadline = setTimeout(() => handshake.abort(silence), HANDSHAKE_MS).unref();
+    try {
+      await abortable(client.initialize(handshake.signal), signal);
+    } catch (error) {
+      client.channel.kill();
+      throw error;
+    } finally {
+      clearTimeout(deadline);
+    }
+    this.caveats = own.caveats ?? [];
+    return (this.client = client);
+  }
+}
+
+export function projectOf({ env, home, untrusted }: Caller, root: string, workspace: Workspace): Project {
+  const project = { root, view: View.of(workspace), env, home, untrusted };
+  if (!untrusted || env.PATH === undefined) return project;
+  // Servers look programs up too, and an activated environment or `npm run` puts the project's own first.
+  const trusted = env.PATH.split(path.delimiter).filter(
+    (each) => path.isAbsolute(each) && !isProjectLocal(project, each),
+  );
+  return { ...project, env: { ...env, PATH: trusted.join(path.delimiter) } };
+}
