@@ -1,0 +1,72 @@
+import {
+  DefinitionRequest,
+  HoverRequest,
+  ImplementationRequest,
+  ReferencesRequest,
+  TypeDefinitionRequest,
+} from "vscode-languageserver-protocol";
+import { uniqueBy } from "../base/collections.js";
+import { RequestRefused } from "../client/channel.js";
+import type { Call, Server } from "../registry/call.js";
+import { placeKey, type Place } from "../workspace/source.js";
+
+const REQUESTS = {
+  definition: DefinitionRequest.type,
+  typeDefinition: TypeDefinitionRequest.type,
+  implementation: ImplementationRequest.type,
+};
+
+/** Where the server leads from a place. */
+export async function goTo(call: Call, feature: keyof typeof REQUESTS, place: Place): Promise<Place[]> {
+  const server = (await call.server(place.file)).require(feature);
+  const found = server.places(await server.request(REQUESTS[feature], server.at(place), place.file));
+  call.remember(server, found);
+  return onNames(call, found, call.view.read(place.file).slice(place));
+}
+
+/** A definition asked for in passing. Where the server has none, or declines, the name is unresolved. */
+export async function resolveName(call: Call, server: Server, place: Place): Promise<Place[]> {
+  try {
+    const found = await server.request(DefinitionRequest.type, server.at(place), place.file, { passing: true });
+    return onNames(call, server.places(found), call.view.read(place.file).slice(place));
+  } catch (error) {
+    if (error instanceof RequestRefused) return [];
+    throw error;
+  }
+}
+
+/** The server's own references, unchecked. */
+export async function referencesFrom(call: Call, server: Server, place: Place): Promise<Place[]> {
+  const params = { ...server.at(place), context: { includeDeclaration: true } };
+  const found = await server.request(ReferencesRequest.type, params, place.file);
+  return onNames(call, server.places(found), call.view.read(place.file).slice(place));
+}
+
+export async function hoverAt(call: Call, place: Place): Promise<string> {
+  const server = (await call.server(place.file)).require("hover");
+  const hover = await server.request(HoverRequest.type, server.at(place), place.file);
+  const parts = [hover?.contents ?? []].flat().map((part) => {
+    if (typeof part === "string") return part;
+    return "language" in part ? `\`\`\`${part.language}\n${part.value}\n\`\`\`` : part.value;
+  });
+  return parts.join("\n\n").trim();
+}
+
+/** The text at a place. */
+export function spelling(call: Call, place: Place): string {
+  return call.view.find(place.file)?.slice(place) ?? "";
+}
+
+/** Some servers point at a whole call or a qualified name. Such a place is narrowed to the name in it. */
+function onNames(call: Call, places: Place[], name: string): Place[] {
+  const narrowed = places.map((place) => {
+    const short = place.start.line === place.end.line && place.end.character - place.start.character <= name.length;
+    const source = short ? null : call.view.find(place.file);
+    if (!source) return place;
+    const [start, text] = [source.offsetAt(place.start), call.scan(place.file)];
+    const words = text.words(start, Math.min(source.offsetAt(place.end), start + 300));
+    const word = words.find((each) => each.name === name && text.regionAt(each.start) !== "comment");
+    return word ? source.place(word.start, word.end) : place;
+  });
+  return uniqueBy(narrowed, placeKey);
+}

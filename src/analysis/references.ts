@@ -1,0 +1,64 @@
+import { isInside } from "../base/paths.js";
+import type { Call, Server } from "../registry/call.js";
+import { placeKey, type Place } from "../workspace/source.js";
+import { isIdentifier } from "../workspace/syntax.js";
+import { CrossCheck } from "./cross-check.js";
+import { referencesFrom, resolveName, spelling } from "./navigate.js";
+
+export interface References {
+  /** Sorted, and with the declarations among them. */
+  references: Place[];
+  declarations: Place[];
+}
+
+/** A file that holds a name as a whole word, but that the server cannot read. */
+export interface Mention {
+  file: string;
+  count: number;
+}
+
+/** Every reference to what is at a place. Whatever stays uncertain is in the call's notes. */
+export async function findReferences(call: Call, place: Place): Promise<References> {
+  const server = (await call.server(place.file)).require("references");
+  const [definitions, direct] = await Promise.all([
+    resolveName(call, server, place),
+    referencesFrom(call, server, place),
+  ]);
+  const named = definitions.filter((each) => isIdentifier(spelling(call, each), server.language.syntax));
+  const known = new Set(direct.map(placeKey));
+  const inAnswer = named.filter((each) => known.has(placeKey(each)));
+  const declarations = inAnswer.length > 0 ? inAnswer : named.length > 0 ? named.slice(0, 1) : definitions.slice(0, 1);
+  if (declarations.length === 0 && direct.length === 0) {
+    call.notes.incomplete(
+      `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
+    );
+    return { references: [], declarations: [] };
+  }
+
+  // Asked at an alias, a server may give only the alias's uses.
+  const origin = inAnswer.length === 0 && named[0] && call.owns(named[0].file) ? named[0] : place;
+  const references = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin)), origin];
+  if (origin !== place) references.push(place);
+  noteBlindSpots(call, server);
+  const targets = declarations.length > 0 ? declarations : [place];
+  const whole = await new CrossCheck(call, server, origin, targets, references).run();
+  call.remember(server, whole);
+  return { references: whole, declarations: targets };
+}
+
+/** Notes what makes any answer across files from this server, or any search of this workspace, uncertain. */
+export function noteBlindSpots(call: Call, server: Server): void {
+  const isOwn = (file: string) => call.catalog.languageOf(file)?.id === server.language.id;
+  for (const gap of [...server.caveats, ...call.view.workspace.blindSpots(isOwn)]) call.notes.incomplete(gap);
+}
+
+/** The files under the root that hold `name`, other than those in the language of `file`. */
+export function mentionsOf(call: Call, name: string, file: string): Mention[] {
+  const { id } = call.slotFor(file).placement.language;
+  const { boundary } = call.setting.scope;
+  return call.view
+    .filesWith(name)
+    .filter((each) => call.catalog.languageOf(each)?.id !== id && (boundary === undefined || isInside(boundary, each)))
+    .map((each) => ({ file: each, count: call.scan(each).occurrences(name).length }))
+    .filter(({ count }) => count > 0);
+}

@@ -1,0 +1,124 @@
+import { extentOf, lineStartOf, skipTrivia, startsLine } from "../analysis/extent.js";
+import { isLinkage } from "../analysis/lookup.js";
+import type { Declaration } from "../analysis/outline.js";
+import { findReferences } from "../analysis/references.js";
+import type { Call } from "../registry/call.js";
+import { Source } from "../workspace/source.js";
+import { scan, type Scan } from "../workspace/syntax.js";
+import type { Plan } from "./plan.js";
+import { withLineEnds } from "./workspace-edit.js";
+
+export async function textOf(call: Call, declaration: Declaration): Promise<string> {
+  const { start, end } = await extentOf(call, declaration);
+  return call.view.read(declaration.file).text.slice(start, end);
+}
+
+export async function planReplace(call: Call, declaration: Declaration, text: string): Promise<Plan> {
+  const file = call.scan(declaration.file);
+  const { start, end, docStart } = await extentOf(call, declaration);
+  if (text === file.source.text.slice(start, end)) return { view: call.view, tolerant: true };
+  const fitted = fit(file, text, indentAt(file, start));
+  // New text that brings a doc comment of its own replaces the old one, rather than stand under it.
+  const documented = scan(Source.fromText(declaration.file, fitted), file.syntax).regionAt(0) === "comment";
+  return { ...splice(call, file, documented ? docStart : start, end, fitted), tolerant: true };
+}
+
+export async function planInsert(
+  call: Call,
+  declaration: Declaration,
+  text: string,
+  side: "before" | "after",
+): Promise<Plan> {
+  const file = call.scan(declaration.file);
+  const { source, syntax } = file;
+  const { start, end, docStart } = await extentOf(call, declaration);
+  const indent = indentAt(file, start);
+  const fitted = fit(file, text, indent);
+  const multiline = /\n/.test(fitted + source.text.slice(docStart, end));
+  const blank = indent === "" ? (syntax.blankLines ?? 1) : Number(multiline);
+  const gap = startsLine(source.text, docStart) ? source.eol.repeat(blank + 1) + indent : " ";
+  const next = skipTrivia(file, end);
+  const inList = source.text[next] === ",";
+  const item = inList && !fitted.endsWith(",") ? `${fitted},` : fitted;
+  if (side === "before") return { ...splice(call, file, docStart, docStart, item + gap), tolerant: true };
+  const at = withTrailingComment(file, inList ? next + 1 : end);
+  return { ...splice(call, file, at, at, gap + item), tolerant: true };
+}
+
+export async function planDelete(call: Call, declaration: Declaration): Promise<Plan> {
+  const file = call.scan(declaration.file);
+  const { text } = file.source;
+  const extent = await extentOf(call, declaration);
+  let [start, end] = [extent.docStart, extent.end];
+  const next = skipTrivia(file, end);
+  if (text[next] === ",") end = next + 1;
+  else if (!startsLine(text, start) || text[next] === ";") start -= /,\s*$/.exec(text.slice(0, start))?.[0].length ?? 0;
+  end = withTrailingComment(file, end);
+  const lineEnd = /^[ \t]*(?:\r?\n|$)/.exec(text.slice(end))?.[0];
+  if (startsLine(text, start) && lineEnd !== undefined) {
+    [start, end] = [lineStartOf(text, start), end + lineEnd.length];
+    // Of the blank lines above and below, one set is enough; at the edge of a file or a block, none is.
+    const above = /(?<=\n)(?:[ \t]*\r?\n)+$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
+    const below = /^(?:[ \t]*\r?\n)*/.exec(text.slice(end))?.[0].length ?? 0;
+    const opens = start === 0 || /[{(:]\s*$/.test(text.slice(Math.max(0, start - 200), start));
+    if (!opens && (below >= above || /^\s*(?:[})]|$)/.test(text.slice(end)))) start -= above;
+    else end += below;
+  } else if (text[end - 1] === "," || text[start - 1] === " ") end += /^[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
+
+  const plan = splice(call, file, start, end, "");
+  const { references } = await findReferences(call, declaration);
+  const problems = references.flatMap((place) => {
+    const offset = call.view.read(place.file).offsetAt(place.start);
+    const isOwn = place.file === declaration.file;
+    if ((isOwn && start <= offset && offset < end) || call.scan(place.file).regionAt(offset) === "comment") return [];
+    const shifted =
+      isOwn && offset >= end
+        ? plan.view.read(place.file).place(offset - (end - start), offset - (end - start) + declaration.name.length)
+        : place;
+    return [
+      {
+        ...shifted,
+        message: `\`${declaration.name}\` is still ${isLinkage(call, { ...declaration, ...place }) ? "imported or exported" : "used"} here.`,
+      },
+    ];
+  });
+  return { ...plan, problems };
+}
+
+function splice(call: Call, { source }: Scan, start: number, end: number, text: string): Plan {
+  const { file, ...range } = source.place(start, end);
+  const edits = [{ range, newText: text }];
+  return { view: call.view.with([[file, source.withEdits(edits)]]), edits: new Map([[file, edits]]) };
+}
+
+function indentAt({ source: { text } }: Scan, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(lineStartOf(text, offset), offset))?.[0] ?? "";
+}
+
+function withTrailingComment(file: Scan, end: number): number {
+  const gap = /^[ \t]*/.exec(file.source.text.slice(end, end + 200))?.[0].length ?? 0;
+  const literal = file.literalAt(end + gap);
+  return literal?.region === "comment" ? literal.end : end;
+}
+
+/**
+ * Indents a text for its place, leaving the first line bare. The text may be flush left, indented throughout, or as
+ * it was read: a bare first line and the others at their depth in the file. The insides of strings are never touched.
+ */
+export function fit({ source, syntax }: Scan, given: string, indent: string): string {
+  const trimmed = given.replace(/^\uFEFF?(?:[ \t]*\r?\n)*/, "").trimEnd();
+  const text = trimmed.includes("\r") && source.text.includes("\r") ? trimmed : withLineEnds(trimmed, source.eol);
+  const own = scan(Source.fromText(source.file, text), syntax);
+  const isFree = (offset: number) => own.literalAt(offset - 1)?.region !== "string";
+  const rest = [...text.matchAll(/(?<=\n)([ \t]*)(?=\S)/g)].filter(({ index }) => isFree(index));
+  const first = /^[ \t]*/.exec(text)?.[0] ?? "";
+  const depth = rest.reduce((least, match) => Math.min(least, match[1]!.length), Infinity);
+  const head = text.slice(0, rest[0]?.index ?? 0);
+  const opensBlock = /[:{([]\s*$/.test(head) && !/^\s*[})\]]/.test(text.slice(head.length));
+  const asRead = first === "" && depth >= indent.length && !(opensBlock && rest[0]![1]!.length <= indent.length);
+  if (asRead) return text;
+  const shifted = text.replace(/(?<=\n)[ \t]*(?=\S)/g, (found, offset: number) =>
+    isFree(offset) ? indent + found.slice(first.length) : found,
+  );
+  return shifted.trimStart();
+}

@@ -1,0 +1,55 @@
+import type { Move, Problem, Workbench } from "../languages/types.js";
+import { findReferences } from "../analysis/references.js";
+import type { Call } from "../registry/call.js";
+import type { Edit } from "../workspace/source.js";
+import type { View } from "../workspace/view.js";
+
+/** A draft, and what is known about it. One action makes a plan of one step; a script chains many. */
+export interface Plan {
+  /** The workspace with the draft laid over it. */
+  view: View;
+  /** The files that move, each from its path on disk. */
+  moves?: Move[];
+  directories?: Move[];
+  /** Faults that raise no diagnostic, such as a captured name. They fail the verification. */
+  problems?: Problem[];
+  /** Old and new names, so that an old error which quotes a new name is still known for old. */
+  renames?: [string, string][];
+  /** The exact edits, where the plan has them. Otherwise they are worked out from the texts. */
+  edits?: Map<string, Edit[]>;
+  /** The files to check, where fewer will do than all that depend on the changed ones. */
+  check?: string[];
+  /** Nothing changes but paths and the imports that name them. */
+  onlyMoves?: boolean;
+  /** New errors are reported and do not stop it, as it is one step of a larger change. */
+  tolerant?: boolean;
+}
+
+/** One plan that does what two do in turn. */
+export function chain(first: Plan, next: Plan): Plan {
+  const onward = new Map(next.moves?.map(({ from, to }) => [from, to]));
+  const continued = (first.moves ?? []).map(({ from, to }) => ({ from, to: onward.get(to) ?? to }));
+  const begun = (next.moves ?? []).filter(({ from }) => !first.moves?.some(({ to }) => to === from));
+  const { view } = next;
+  return {
+    view,
+    moves: [...continued, ...begun].filter(
+      ({ from, to }) => view.disk.find(from) && !view.find(from) && view.find(to) && !view.disk.find(to),
+    ),
+    directories: [...(first.directories ?? []), ...(next.directories ?? [])],
+    problems: [...(first.problems ?? []), ...(next.problems ?? [])],
+    renames: [...(first.renames ?? []), ...(next.renames ?? [])],
+  };
+}
+
+export function workbenchOf(call: Call): Workbench {
+  return {
+    root: call.root,
+    view: call.view,
+    signal: call.signal,
+    server: (file, view = call.view) => call.on(view).server(file),
+    references: async (place) => (await findReferences(call, place)).references,
+    warn: (message) => call.notes.warn(message),
+    incomplete: (message) => call.notes.incomplete(message),
+  };
+}
