@@ -6,6 +6,7 @@ import { ServerGone } from "../client/channel.js";
 import { diagnose } from "../client/diagnostics.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, type Place } from "../workspace/source.js";
+import { programFiles } from "./lookup.js";
 
 export type Severity = "error" | "warning" | "information" | "hint";
 
@@ -55,10 +56,7 @@ export async function check(call: Call, files: readonly string[], { asProject = 
 
 /** The diagnostics of every file of a programming language under a directory. */
 export async function checkDirectory(call: Call, directory: string): Promise<Checked> {
-  const files = call.view.textFiles().filter((file) => {
-    const language = isInside(directory, file) ? call.catalog.languageOf(file) : undefined;
-    return language && !language.data;
-  });
+  const files = programFiles(call, call.view.textFiles(), directory);
   const checked = await check(call, files, { asProject: true });
   checked.gaps.push(...call.view.workspace.blindSpots((file) => isInside(directory, file)));
   return checked;

@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { closeMatches } from "../base/words.js";
-import type { Call } from "../registry/call.js";
+import { Call } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import { resolveName } from "./navigate.js";
 import { declarationAt, isCallable, isNested, outlineOf, type Declaration } from "./outline.js";
@@ -24,13 +24,13 @@ export function splitPath(symbol: string): string[] {
 }
 
 /**
- * The declarations that a path names, in one file or anywhere under the root. The text says which files to outline,
+ * The declarations that a path names, in one file or anywhere under a directory. The text says which files to outline,
  * so no server's capped or lazy symbol search is involved, and no server starts for a language that lacks the word.
  */
-export async function lookUp(call: Call, symbol: string, file?: string): Promise<Match[]> {
+export async function lookUp(call: Call, symbol: string, file?: string, under = call.root): Promise<Match[]> {
   const path = splitPath(symbol);
   const name = path.at(-1) ?? symbol;
-  const files = file === undefined ? programFiles(call, call.view.filesWith(name)) : [file];
+  const files = file === undefined ? programFiles(call, call.view.filesWith(name), under) : [file];
   const inCode = file === undefined ? files.filter((each) => usesOf(call, each, name).length > 0) : files;
   if (file === undefined) for (const gap of call.view.workspace.blindSpots(() => true)) call.notes.incomplete(gap);
 
@@ -56,13 +56,11 @@ export async function outlinesOf(call: Call, files: readonly string[]): Promise<
   const results = await mapLimited(
     groups,
     ([slot, group]) =>
-      call
-        .surviving(() => mapLimited(group, outline))
-        .catch((error: unknown) => {
-          if (!(error instanceof LspError) || call.signal.aborted) throw error;
-          failures.push([slot.placement.language.title, error]);
-          return [];
-        }),
+      Call.surviving(() => mapLimited(group, outline)).catch((error: unknown) => {
+        if (!(error instanceof LspError) || call.signal.aborted) throw error;
+        failures.push([slot.placement.language.title, error]);
+        return [];
+      }),
     3,
   );
   if (failures[0] && failures.length === groups.length) throw failures[0][1];
@@ -72,10 +70,10 @@ export async function outlinesOf(call: Call, files: readonly string[]): Promise<
   return results.flat();
 }
 
-/** Those of some files that lie under the root and are in a programming language. */
-export function programFiles(call: Call, files: readonly string[]): string[] {
+/** Those of some files that lie under a directory and are in a programming language. */
+export function programFiles(call: Call, files: readonly string[], under = call.root): string[] {
   return files.filter((file) => {
-    const language = isInside(call.root, file) ? call.catalog.languageOf(file) : undefined;
+    const language = isInside(under, file) ? call.catalog.languageOf(file) : undefined;
     return language !== undefined && !language.data;
   });
 }
@@ -164,10 +162,10 @@ function usesOf(call: Call, file: string, name: string) {
   return text.occurrences(name).filter(({ start }) => text.regionAt(start) === "code");
 }
 
-/** Whether a server lists an import or a re-export as though it were a declaration. */
-export function isLinkage(call: Call, declaration: Declaration): boolean {
-  const text = call.scan(declaration.file);
-  return text.inLinkage(text.source.offsetAt(declaration.start));
+/** Whether a name stands in an import or a re-export, which some servers list as though it were a declaration. */
+export function isLinkage(call: Call, { file, start }: Place): boolean {
+  const text = call.scan(file);
+  return text.inLinkage(text.source.offsetAt(start));
 }
 
 function endsWith(path: readonly string[], suffix: readonly string[]): boolean {

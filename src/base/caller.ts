@@ -1,3 +1,4 @@
+import os from "node:os";
 import path from "node:path";
 import envPaths from "env-paths";
 import type { Environment } from "./environment.js";
@@ -62,7 +63,9 @@ export function describeCaller(options: CallerOptions): Caller {
 }
 
 export function homeDirectory(env: Environment, cwd: string): string {
-  return env.POLYLSP_HOME ? path.resolve(cwd, env.POLYLSP_HOME) : envPaths("polylsp", { suffix: "" }).data;
+  if (env.POLYLSP_HOME) return path.resolve(cwd, env.POLYLSP_HOME);
+  // The usual place on macOS has a space in it, which breaks the `#!` lines that pip, gem and conda write.
+  return process.platform === "darwin" ? path.join(os.homedir(), ".polylsp") : envPaths("polylsp", { suffix: "" }).data;
 }
 
 export function isOn(value: string | undefined): boolean {

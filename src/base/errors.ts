@@ -88,5 +88,11 @@ export function messageOf(error: unknown): string {
 
 /** The `code` of a system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+  return typeof error === "object" && error !== null && "code" in error && typeof error.code === "string"
+    ? error.code
+    : undefined;
+}
+
+export function invalid(message: string, remedy: string): LspError {
+  return new LspError("invalid_input", { message, remedy });
 }

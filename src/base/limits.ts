@@ -12,10 +12,15 @@ export const limits = {
   batch: 200,
   /** Characters in a script. */
   scriptLength: 1024 * 1024,
+  /** Matches that one `searchText` returns, and the time that its pattern may take. */
+  textMatches: 100_000,
+  patternMs: 5000,
   /** Places that a read asks the server about one by one. A write has no such bound. */
   crossCheckSites: 6000,
   /** Servers of other roots that a read starts in order to check them. */
   crossCheckServers: 4,
+  /** Servers that one warmup of a directory starts. */
+  warmServers: 8,
   /** Files that one verification checks. */
   verifiedFiles: 10_000,
   /** Nodes in a call tree or a type hierarchy. */

@@ -78,7 +78,7 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
     return [
       {
         ...shifted,
-        message: `\`${declaration.name}\` is still ${isLinkage(call, { ...declaration, ...place }) ? "imported or exported" : "used"} here.`,
+        message: `\`${declaration.name}\` is still ${isLinkage(call, place) ? "imported or exported" : "used"} here.`,
       },
     ];
   });

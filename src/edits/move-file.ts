@@ -3,7 +3,7 @@ import path from "node:path";
 import { WillRenameFilesRequest } from "vscode-languageserver-protocol";
 import type { Mention } from "../analysis/references.js";
 import { noteBlindSpots } from "../analysis/references.js";
-import { LspError } from "../base/errors.js";
+import { invalid, LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { escapeRegExp, listed } from "../base/words.js";
 import type { Language, Move } from "../languages/types.js";
@@ -36,7 +36,6 @@ export async function planMove(call: Call, requested: Move): Promise<Plan & { me
 }
 
 function checkedMoves(call: Call, { from, to }: Move): Move[] {
-  const refuse = (message: string, remedy: string) => new LspError("invalid_input", { message, remedy });
   const moves = movesOf(call.view, { from, to });
   if (moves.length === 0) {
     throw new LspError("not_found", {
@@ -45,12 +44,12 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
     });
   }
   if (isInside(from, to))
-    throw refuse(`${call.show(from)} cannot be moved onto or into itself.`, "Choose another path for `to`.");
+    throw invalid(`${call.show(from)} cannot be moved onto or into itself.`, "Choose another path for `to`.");
   if (
     movesOf(call.view, { from: to, to }).length > 0 ||
     (statIfPresent(to)?.isDirectory() && readdirSync(to).length === 0)
   ) {
-    throw refuse(`${call.show(to)} already exists.`, "Give the full new path as `to`, and choose one that is free.");
+    throw invalid(`${call.show(to)} already exists.`, "Give the full new path as `to`, and choose one that is free.");
   }
   if (statIfPresent(from)?.isDirectory()) {
     const { tree } = call.view.workspace;
@@ -64,7 +63,7 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
       const what = lstatSync(stranger).isSymbolicLink()
         ? "a link to a directory"
         : "installed packages or another repository";
-      throw refuse(
+      throw invalid(
         `${call.show(stranger)} is ${what}, which a move cannot take along.`,
         "Remove it first, or move the other files one by one.",
       );

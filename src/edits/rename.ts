@@ -174,7 +174,7 @@ export function narrowed(source: Source, edit: Edit, oldName: string, newName: s
 }
 
 /** A component's script can import the name, and the language's server cannot read a component. */
-function noteEmbedders(call: Call, { language }: Server, name: string): void {
+export function noteEmbedders(call: Call, { language }: Server, name: string): void {
   const users = call.view
     .filesWith(name)
     .filter((file) => call.catalog.languageOf(file)?.embeds?.includes(language.id));

@@ -171,7 +171,7 @@ export class Call {
   }
 
   /** Does some work that changes nothing, again if a server dies under it. */
-  async surviving<T>(work: () => Promise<T>): Promise<T> {
+  static async surviving<T>(work: () => Promise<T>): Promise<T> {
     for (let restarts = 0; ; restarts++) {
       try {
         return await work();

@@ -19,13 +19,15 @@ export class View {
     readonly workspace: Workspace,
     readonly overlay: Overlay,
     private readonly seen: Map<string, Source | null>,
+    /** The files that were seen to change on disk while this view was watching. */
+    readonly changed: Set<string>,
     disk?: View,
   ) {
     this.disk = disk ?? this;
   }
 
   static of(workspace: Workspace): View {
-    return new View(workspace, new Map(), new Map());
+    return new View(workspace, new Map(), new Map(), new Set());
   }
 
   with(changes: Iterable<readonly [string, Source | null]>): View {
@@ -41,7 +43,7 @@ export class View {
         else overlay.set(name, source && source.movedTo(name));
       }
     }
-    return new View(this.workspace, overlay, this.seen, this.disk);
+    return new View(this.workspace, overlay, this.seen, this.changed, this.disk);
   }
 
   find(file: string): Source | null {
@@ -83,10 +85,15 @@ export class View {
     return candidates.filter((file) => this.find(file)?.text.search(pattern) !== -1 && this.find(file));
   }
 
+  /** Collects `changed` until the returned function is called. */
+  watch(): () => void {
+    return this.workspace.subscribe(({ file }) => this.changed.add(file));
+  }
+
   /** The files that this call has read and that have changed on disk since, or just before, it did. */
-  outdated(changedDuringCall: ReadonlySet<string>): string[] {
+  outdated(): string[] {
     this.workspace.recheck(this.seen.keys());
-    return [...this.seen.keys()].filter((file) => changedDuringCall.has(file));
+    return [...this.seen.keys()].filter((file) => this.changed.has(file));
   }
 
   #overlaid(files: string[]): string[] {

@@ -1,0 +1,110 @@
+import { mapLimited } from "../base/async.js";
+import type { Caller } from "../base/caller.js";
+import { LspError } from "../base/errors.js";
+import { counted } from "../base/words.js";
+import { Registry } from "../registry/registry.js";
+import type { Action } from "./action.js";
+import type { Envelope } from "./answers.js";
+import { withCall, withSetting, type CallOptions } from "./context.js";
+import type { Setting } from "../registry/call.js";
+import { parseRequest } from "./input.js";
+import { withPosition } from "./position.js";
+import type { AnyInput } from "./parameters.js";
+import { isFailure, objectOf, textOf, type BatchOutcome, type Outcome, type Reply } from "./reply.js";
+
+/** What a door calls: the engine in its own process, or a daemon's. Only plain data goes in and comes out. */
+export interface Service {
+  answer(caller: Caller, input: unknown, options?: CallOptions): Promise<Envelope>;
+  /** The condensed text, or the object as JSON if the input asks for that. */
+  print(caller: Caller, input: unknown, options?: CallOptions & { colour?: boolean }): Promise<Printed>;
+  close(): Promise<void>;
+}
+
+export interface Printed {
+  text: string;
+  /** The answer reports a failure, such as errors among the diagnostics. */
+  failed: boolean;
+}
+
+/** Runs actions on one set of servers, for any number of callers. */
+export class Engine implements Service {
+  readonly registry = new Registry();
+
+  async answer(caller: Caller, input: unknown, options: CallOptions = {}): Promise<Envelope> {
+    const { action, input: parsed, warnings } = parseRequest(input, caller.readOnly);
+    return objectOf(await this.run(caller, action, parsed, options, warnings));
+  }
+
+  async print(caller: Caller, input: unknown, options: CallOptions & { colour?: boolean } = {}): Promise<Printed> {
+    const { action, input: parsed, warnings } = parseRequest(input, caller.readOnly);
+    const reply = await this.run(caller, action, parsed, options, warnings);
+    const text = parsed.output === "json" ? JSON.stringify(objectOf(reply)) : textOf(reply, options.colour ?? false);
+    return { text, failed: isFailure(reply) };
+  }
+
+  run(caller: Caller, action: Action, input: AnyInput, options: CallOptions, warnings: string[] = []): Promise<Reply> {
+    return withSetting<Reply>(this.registry, caller, input.root, options, (setting) =>
+      action.batch && input.symbols ? runBatch(setting, action, input) : runOne(setting, action, input, warnings),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.registry.close();
+  }
+}
+
+async function runOne(setting: Setting, action: Action, given: AnyInput, warnings: string[] = []): Promise<Outcome> {
+  const started = performance.now();
+  const { scope, caller } = setting;
+  const [file, to] = [given.file, given.to].map((each) => each && scope.resolve(each));
+  const input = { ...given, file, to };
+  const anchor = action.anchor?.(setting, input);
+  const writes = action.effect === "write" || (action.effect === "script" && !caller.readOnly);
+  const terms = { anchor: anchor === undefined ? file : anchor, writes, repeatable: action.effect !== "script" };
+  const answer = await withCall(setting, terms, async (call) => {
+    const body = await action.run(call, input);
+    const { gaps, warnings: notes } = call.notes;
+    const all = [...new Set([...gaps, ...notes, ...warnings])];
+    return { action: action.name, ...(file && { file }), ...body, complete: gaps.size === 0, warnings: all };
+  });
+  return { action, input, root: scope.root, answer: { ...answer, elapsed_ms: since(started) } };
+}
+
+/** One bad entry does not sink the rest. */
+async function runBatch(
+  setting: Setting,
+  action: Action,
+  { symbols = [], ...shared }: AnyInput,
+): Promise<BatchOutcome> {
+  const started = performance.now();
+  const { symbol, line, column, character, ...rest } = shared;
+  const own = symbol === undefined && line === undefined ? [] : [{ symbol, line, column, character }];
+  const results = await mapLimited(
+    [...own, ...symbols],
+    async (target) => {
+      const entry = typeof target === "string" ? { [action.batch === "files" ? "file" : "symbol"]: target } : target;
+      try {
+        return await runOne(setting, action, withPosition({ ...rest, ...entry }));
+      } catch (thrown) {
+        setting.signal.throwIfAborted();
+        const error = LspError.from(thrown);
+        const envelope = {
+          action: action.name,
+          complete: false,
+          warnings: [error.message],
+          elapsed_ms: since(started),
+        };
+        return { ...envelope, target, ...error.toJSON() };
+      }
+    },
+    4,
+  );
+  const lacking = results.filter((each) => "error" in each || !each.answer.complete).length;
+  const warning = `${lacking} of ${counted(results.length, "result")} failed or may be partial. Each says why.`;
+  const warnings = lacking > 0 ? [warning] : [];
+  return { action: action.name, results, complete: lacking === 0, warnings, elapsed_ms: since(started) };
+}
+
+function since(started: number): number {
+  return Math.round((performance.now() - started) * 10) / 10;
+}

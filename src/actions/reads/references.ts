@@ -1,0 +1,45 @@
+import { findReferences, mentionsOf, type Mention } from "../../analysis/references.js";
+import { counted } from "../../base/words.js";
+import { placeKey } from "../../workspace/source.js";
+import { defineQuery } from "../action.js";
+import { hitOf, locationOf, type Hit, type Location } from "../answers.js";
+import { optional } from "../parameters.js";
+
+export interface References {
+  references: Hit[];
+  count: number;
+  declarations: Location[];
+  mentions: Mention[];
+}
+
+export const references = defineQuery({
+  name: "references",
+  summary: "every use of a symbol",
+  details:
+    "The server's answer is checked against the text of the whole workspace, so uses in packages, tests and scripts that it had not loaded are found. `mentions` lists the files that hold the name but that the server cannot read.",
+  example: { symbol: "Cart.total" },
+  needs: ["references"],
+  input: optional("include_declaration"),
+  list: "references",
+  nothing: { references: [], count: 0, declarations: [], mentions: [] },
+  async run(call, [target], { include_declaration = true }): Promise<References> {
+    const found = await findReferences(call, target);
+    const declared = new Set(found.declarations.map(placeKey));
+    const wanted = found.references.filter((each) => include_declaration || !declared.has(placeKey(each)));
+    return {
+      references: wanted.map((each) => hitOf(call.view, each)),
+      count: wanted.length,
+      declarations: found.declarations.map(locationOf),
+      mentions: mentionsOf(call, target.name, target.file),
+    };
+  },
+  render({ symbol, references: hits, declarations, mentions }, text) {
+    const files = new Set(hits.map(({ file }) => file));
+    const isLocal = files.size === 1 && declarations.some(({ file }) => files.has(file));
+    const where = isLocal ? ", all in the declaring file" : hits.length > 0 ? ` in ${counted(files.size, "file")}` : "";
+    text.headline(`${symbol}: ${counted(hits.length, "reference")}${where}`);
+    if (files.size > 1) text.tally(hits);
+    text.mentions(mentions);
+    text.list(hits, (each) => text.hit(each));
+  },
+});

@@ -1,0 +1,124 @@
+import { mapLimited } from "../../base/async.js";
+import { isInside } from "../../base/paths.js";
+import { canInstall } from "../../installers/index.js";
+import type { Call } from "../../registry/call.js";
+import { locateServer } from "../../registry/choice.js";
+import { projectOf, type ServerState, type Slot } from "../../registry/slot.js";
+import { defineAction, type Action } from "../action.js";
+import { optional } from "../parameters.js";
+import { statIfPresent } from "../../workspace/stamp.js";
+
+export interface ServerStatus {
+  language: string;
+  lsp_server: string;
+  /** Why the project gets this server. */
+  reason: string;
+  installed: boolean;
+  /** Whether this machine has what one of its install routes needs. */
+  installable: boolean;
+  /** The actions that it can answer: the record's word until the server has run, and then its own. */
+  capabilities: string[];
+  root: string;
+  state: ServerState;
+  version: string | null;
+  /** The executable, and where it comes from. */
+  command: string | null;
+  origin: string | null;
+  pid: number | null;
+}
+
+/** With a file, that file's server. Without one, every language and every running server. */
+export type Status = Partial<ServerStatus> & { root: string; languages?: ServerStatus[]; servers?: ServerStatus[] };
+
+export function statusAction(actions: () => readonly Action[]) {
+  return defineAction({
+    name: "status",
+    summary: "which server a file gets, its state and its capabilities",
+    details: "Without `file`, every language and every running server. It never installs or starts anything.",
+    example: { file: "src/cart.ts" },
+    input: optional("file"),
+    anchor: (_setting, { file }) => file ?? null,
+    async run(call, { file }): Promise<Status> {
+      const describe = async (slot: Slot) => ({
+        ...(await statusOf(call, slot)),
+        capabilities: capabilitiesOf(call, slot, actions()),
+      });
+      const stats = file === undefined ? undefined : statIfPresent(file);
+      if (file !== undefined && !stats) call.notes.warn(`${file} does not exist. This is what such a file would get.`);
+      if (file !== undefined && !stats?.isDirectory()) return describe(call.slotFor(file));
+      const { registry, catalog, caller, scope } = call.setting;
+      const { workspace } = call.view;
+      const { boundary } = scope;
+      const directory = file ?? call.root;
+      const isOurs = ({ placement: { root } }: Slot) =>
+        !boundary || isInside(boundary, root) || isInside(root, boundary);
+      const slots = catalog.languages.map((language) =>
+        registry.slot(caller, catalog, workspace, language, registry.rootOf(workspace, catalog, language, directory)),
+      );
+      const running = registry.slots.filter((slot) => slot.state !== "stopped" && isOurs(slot));
+      return {
+        root: call.root,
+        languages: await mapLimited(slots, describe),
+        servers: await mapLimited(running, describe),
+      };
+    },
+    render(answer, text) {
+      const { languages, servers = [] } = answer;
+      if (!languages) {
+        const own = answer as ServerStatus;
+        text.headline(`${own.language}: ${serverText(own)}, ${own.state}`);
+        text.line(`root: ${own.root}`);
+        text.line(`chosen: ${own.reason}`);
+        if (own.command) text.line(`command: ${own.command}`);
+        return text.line(`capabilities: ${own.capabilities.join(", ")}`);
+      }
+      text.headline(`root: ${answer.root}`);
+      for (const each of languages) text.line(`${each.language}: ${serverText(each)}`);
+      text.line(servers.length > 0 ? "Running:" : "No server is running.");
+      text.list(servers, (each) => `  ${each.language}: ${each.lsp_server} in ${text.path(each.root)}, ${each.state}`);
+    },
+  });
+}
+
+export async function statusOf(call: Call, slot: Slot): Promise<Omit<ServerStatus, "capabilities">> {
+  const { language, root, workspace, choice } = slot.placement;
+  const { client, state } = slot;
+  const project = projectOf(call.caller, root, workspace);
+  const executable =
+    state === "stopped" || !client ? (await locateServer(choice, project))[0] : client.launch.executable;
+  // Some servers give a whole build record as their version.
+  const stated = `${client?.serverInfo?.version ?? ""} ${executable?.origin ?? ""}`;
+  return {
+    language: language.id,
+    lsp_server: choice.spec.name,
+    reason: choice.reason,
+    installed: executable !== undefined,
+    installable: canInstall(choice.spec, call.caller) || executable?.origin.startsWith("bundled") === true,
+    root,
+    state,
+    version: (/\bv(\d+\.\d+[\w.-]*)/.exec(stated) ?? /(\d+\.\d+[\w.-]*)/.exec(stated))?.[1] ?? null,
+    command: executable ? [executable.command, ...executable.args].join(" ") : null,
+    origin: executable?.origin ?? null,
+    pid: state === "stopped" ? null : (client?.channel.pid ?? null),
+  };
+}
+
+export function serverText({
+  lsp_server,
+  version,
+  origin,
+  installed,
+  installable,
+}: Omit<ServerStatus, "capabilities">): string {
+  if (!installed)
+    return `${lsp_server}, not installed${installable ? " yet" : ", and this machine has no way to install it"}`;
+  return `${lsp_server}${version ? ` ${version}` : ""} (${origin})`;
+}
+
+function capabilitiesOf({ caller }: Call, slot: Slot, actions: readonly Action[]): string[] {
+  const isAble = ({ needs = [] }: Action) =>
+    typeof needs === "function" ? needs(slot) : needs.every((each) => slot.supports(each));
+  return actions
+    .filter((action) => isAble(action) && !(caller.readOnly && action.effect === "write"))
+    .map(({ name }) => name);
+}

@@ -1,0 +1,79 @@
+import { isLinkage } from "../../analysis/lookup.js";
+import { isCallable, isContainer, isNested, outlineOf, type Declaration } from "../../analysis/outline.js";
+import { searchSymbols } from "../../analysis/search.js";
+import { LspError } from "../../base/errors.js";
+import { isInside } from "../../base/paths.js";
+import { counted } from "../../base/words.js";
+import type { Call } from "../../registry/call.js";
+import { statIfPresent } from "../../workspace/stamp.js";
+import { defineAction } from "../action.js";
+import { namedOf, rangeOf, type Named, type Range } from "../answers.js";
+import { optional } from "../parameters.js";
+import { sourceAt } from "../target.js";
+import { flattened } from "../trees.js";
+
+export interface SymbolEntry extends Named {
+  /** The whole declaration, as the server sees it. */
+  range: Range;
+  children: SymbolEntry[];
+}
+
+export const symbols = defineAction({
+  name: "symbols",
+  summary: "a file's outline, or a fuzzy search for declarations",
+  details:
+    "With `file`, its outline: `depth: 1` is the top level alone, and without `depth` local variables are left out. With `query`, the declarations of that name or one like it, best first, under the root or in `file`.",
+  example: { query: "total" },
+  needs: ["documentSymbol"],
+  input: optional("file", "symbols", "query", "depth"),
+  batch: "files",
+  list: "symbols",
+  async run(call, { file, query, depth }) {
+    if (file === undefined && !query?.trim()) {
+      const remedy = "Give `file` for an outline, or `query` to search.";
+      throw new LspError("invalid_input", { message: "symbols needs a file or a query.", remedy });
+    }
+    const entryOf = (each: Declaration, levels: number): SymbolEntry => ({
+      ...namedOf(each, each),
+      range: rangeOf(each.range),
+      children: levels > 1 ? shown(call, each.children, depth).map((child) => entryOf(child, levels - 1)) : [],
+    });
+    const found = query?.trim()
+      ? (await searchSymbols(call, query.trim(), filesAt(call, file))).map((each) => entryOf(each, depth ?? 1))
+      : shown(call, (await outlineOf(call, sourceAt(call, file).file)).top, depth).map((each) =>
+          entryOf(each, depth ?? Infinity),
+        );
+    return { ...(query && { query }), symbols: found, count: found.length };
+  },
+  render({ query, file = "", symbols: found }, text) {
+    if (query) {
+      text.headline(`${counted(found.length, "declaration")} like ${query}`);
+      if (found.length > 20) text.tally(found);
+      return text.list(found, (each) => `${text.at(each)} ${each.kind} ${each.path}`);
+    }
+    const rows = flattened(found, ({ children }) => children);
+    text.headline(`${text.path(file)}: ${counted(rows.length, "symbol")}`);
+    const label = ({ node, level }: (typeof rows)[number]) => (level === 0 ? node.path : node.name);
+    const lines = ({ start, end }: Range) => (end.line > start.line ? ` (to ${end.line})` : "");
+    text.list(rows, (row) => {
+      const { start, kind, range } = row.node;
+      return `${"  ".repeat(row.level)}${kind} ${label(row)} ${start.line}:${start.character + 1}${lines(range)}`;
+    });
+  },
+});
+
+/** The declarations that an outline shows: no imports, and no locals unless a depth was asked for. */
+export function shown(call: Call, declarations: readonly Declaration[], depth: number | undefined): Declaration[] {
+  const isNamedBlock = (each: Declaration) => (isCallable(each) || isContainer(each)) && !/[\s(<]/.test(each.name);
+  const inFunction = ({ parent }: Declaration): boolean =>
+    parent !== undefined && (isCallable(parent) || (isNested(parent) && inFunction(parent)));
+  return declarations.filter(
+    (each) => !isLinkage(call, each) && (depth !== undefined || !inFunction(each) || isNamedBlock(each)),
+  );
+}
+
+function filesAt(call: Call, file: string | undefined): string[] | undefined {
+  if (file === undefined) return undefined;
+  if (!statIfPresent(file)?.isDirectory()) return [sourceAt(call, file).file];
+  return call.view.textFiles().filter((each) => isInside(file, each));
+}

@@ -1,0 +1,74 @@
+import { LspError } from "../../base/errors.js";
+import { closeMatches, counted, listed } from "../../base/words.js";
+import { codeActionsAt, planCodeAction } from "../../edits/code-actions.js";
+import type { Call } from "../../registry/call.js";
+import type { Place } from "../../workspace/source.js";
+import { defineAction } from "../action.js";
+import { optional, pointing, writing, type AnyInput } from "../parameters.js";
+import { pointAt, requireTarget, sourceAt } from "../target.js";
+import { describeWrite, finishWrite, renderWrite } from "../write.js";
+
+export const codeAction = defineAction({
+  name: "code_action",
+  summary: "list the server's fixes and refactorings at a place; title picks one",
+  details:
+    "The place is a target, a `range`, a whole `line`, or else the whole file. Without `title` nothing changes, and `actions` lists the choices.",
+  example: { file: "src/cart.ts", line: 9, only: ["quickfix"] },
+  effect: "write",
+  needs: ["codeAction"],
+  input: { ...pointing, ...optional("range", "only", "title"), ...writing },
+  list: "actions",
+  async run(call, input) {
+    const place = await placeOf(call, input);
+    const offered = await codeActionsAt(call, place, input.only);
+    const actions = offered.map(({ title, kind = "", isPreferred = false }) => ({
+      title,
+      kind,
+      preferred: isPreferred,
+    }));
+    const choices = { actions, count: actions.length };
+    const { title } = input;
+    if (title === undefined) {
+      if (input.apply_edits) call.notes.warn("Nothing was written, as no `title` picks a choice.");
+      return { ...choices, title: null, ...describeWrite(call, []) };
+    }
+    const exact = offered.filter((each) => each.title === title).slice(0, 1);
+    const matching = exact[0]
+      ? exact
+      : offered.filter((each) => each.title.toLowerCase().includes(title.toLowerCase()));
+    const [chosen] = matching;
+    if (!chosen || matching.length > 1) {
+      const titles = (chosen ? matching : offered).map((each) => each.title);
+      throw new LspError(chosen ? "ambiguous" : "not_found", {
+        message: `${chosen ? "Several code actions" : "No code action"} at ${call.show(place)} ${chosen ? "have" : "has"} the title "${title}".`,
+        remedy:
+          titles.length > 0
+            ? `Choose from: ${listed(
+                titles.map((each) => `"${each}"`),
+                20,
+              )}.`
+            : "The server offers none there. Try another place.",
+        suggestions: closeMatches(title, titles),
+      });
+    }
+    const plan = await planCodeAction(call, place.file, chosen);
+    return { ...choices, title: chosen.title, ...(await finishWrite(call, "code_action", plan, input)) };
+  },
+  render(answer, text) {
+    if (answer.title !== null) return renderWrite(answer.title, answer, text);
+    text.headline(counted(answer.count, "code action"));
+    text.list(answer.actions, ({ title, kind }) => `${title}${kind && `  (${kind})`}`);
+    if (answer.actions[0]) text.repeat({ title: answer.actions[0].title });
+  },
+});
+
+async function placeOf(call: Call, input: AnyInput): Promise<Place> {
+  if (input.symbol !== undefined) return requireTarget(call, input);
+  const source = sourceAt(call, input.file);
+  const { file } = source;
+  if (input.range) return { file, start: pointAt(source, input.range.start), end: pointAt(source, input.range.end) };
+  const hasColumn = (input.character ?? input.column) !== undefined;
+  if (input.line === undefined && !hasColumn) return source.place(0, source.text.length);
+  const start = pointAt(source, input);
+  return { file, start, end: hasColumn ? start : { ...start, character: source.line(start.line).length } };
+}

@@ -1,0 +1,30 @@
+import { mentionsOf } from "../../analysis/references.js";
+import { planRename } from "../../edits/rename.js";
+import { defineAction } from "../action.js";
+import { parameters, pointing, writing } from "../parameters.js";
+import { requireTarget } from "../target.js";
+import { finishWrite, renderWrite } from "../write.js";
+
+export const rename = defineAction({
+  name: "rename",
+  summary: "rename a symbol everywhere",
+  details:
+    "Refused if the name is illegal or taken, if it captures another, or if the result has new errors. `mentions` lists the files that hold the old name but that the server cannot read; they are not edited.",
+  example: { symbol: "Cart.total", new_name: "sum", apply_edits: true },
+  effect: "write",
+  needs: ["rename"],
+  input: { ...pointing, new_name: parameters.new_name, ...writing },
+  async run(call, input) {
+    const target = await requireTarget(call, input);
+    const plan = await planRename(call, target, input.new_name, input.verify !== false);
+    const mentions = mentionsOf(call.on(plan.view), target.name, target.file);
+    return {
+      symbol: target.name,
+      new_name: input.new_name,
+      ...(await finishWrite(call, "rename", plan, input)),
+      mentions,
+    };
+  },
+  render: (answer, text) =>
+    renderWrite(`rename ${answer.symbol} to ${answer.new_name}`, answer, text, () => text.mentions(answer.mentions)),
+});

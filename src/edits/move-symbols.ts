@@ -1,0 +1,32 @@
+import { outlineOf, type Declaration } from "../analysis/outline.js";
+import { groupBy } from "../base/collections.js";
+import { invalid } from "../base/errors.js";
+import type { Call } from "../registry/call.js";
+import { checkWritable } from "./land.js";
+import { workbenchOf, type Plan } from "./plan.js";
+import { noteEmbedders } from "./rename.js";
+
+/** Moves top-level declarations, those of one file at a time. */
+export async function planMoveSymbols(call: Call, declarations: readonly Declaration[], to: string): Promise<Plan> {
+  checkWritable(call, to);
+  let current = call;
+  for (const [file, own] of groupBy(declarations, (each) => each.file)) {
+    const server = (await current.server(file)).require("moveSymbol");
+    const { language } = server;
+    const nested = own.find(({ parent }) => parent !== undefined);
+    if (nested)
+      throw invalid(`${nested.path.join(".")} is not a top-level declaration.`, `Move ${nested.path[0]} instead.`);
+    if (file === to) throw invalid(`${own[0]!.name} is already in ${call.show(to)}.`, "Choose another file for `to`.");
+    if (call.catalog.languageOf(to)?.id !== language.id) {
+      throw invalid(`${call.show(to)} is not a ${language.title} file.`, "Give a file of the same language as `to`.");
+    }
+    for (const { name } of own) noteEmbedders(call, server, name);
+    // An earlier move may have shifted this file's text.
+    const { top } = await outlineOf(current, file);
+    const names = [...new Set(own.map(({ name }) => name))].flatMap(
+      (name) => top.find((each) => each.name === name) ?? [],
+    );
+    current = call.on(await language.refactorings!.moveSymbols!(workbenchOf(current), names, to));
+  }
+  return { view: current.view };
+}
