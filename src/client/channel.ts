@@ -138,7 +138,9 @@ export class Channel {
     if (condition()) return;
     let [check, fail] = [() => {}, (_reason: unknown) => {}];
     const met = new Promise<void>((resolve, reject) => {
-      check = () => void (condition() && resolve());
+      check = () => {
+        if (condition()) resolve();
+      };
       fail = reject;
     });
     this.#events.on("*", check);
