@@ -1,0 +1,108 @@
+// The real projects that the benchmarks run on. They are downloaded on first use, and kept outside the repository.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { extract } from "tar";
+
+export const CORPORA = ["viem", "rich", "cobra"] as const;
+export type CorpusName = (typeof CORPORA)[number];
+
+export const benchCache = process.env.POLYLSP_BENCH_CACHE ?? path.join(os.tmpdir(), "polylsp-bench");
+
+/** Where each project's own source lies, and its extension. */
+const SOURCES: Record<CorpusName, [directory: string, extension: string]> = {
+  viem: ["src", ".ts"],
+  rich: ["rich", ".py"],
+  cobra: [".", ".go"],
+};
+
+const layOut: Record<CorpusName, (directory: string) => void> = {
+  viem(directory) {
+    const source = path.join(directory, "src");
+    unpack(path.join(directory, run(directory, "npm", "pack", "viem@2.58.13", "--silent")), source);
+    const { dependencies } = JSON.parse(fs.readFileSync(path.join(source, "package.json"), "utf8")) as {
+      dependencies: object;
+    };
+    // What is left is the TypeScript source, as one project.
+    const built = fs
+      .readdirSync(source, { recursive: true, encoding: "utf8" })
+      .filter((file) => /^(_cjs|_esm|_types|tsconfig\.json)$|(^|[\\/])package\.json$/.test(file));
+    for (const file of built) fs.rmSync(path.join(source, file), { recursive: true, force: true });
+    const checks = { strict: true, exactOptionalPropertyTypes: true, skipLibCheck: true, noEmit: true };
+    const compilerOptions = {
+      ...checks,
+      module: "nodenext",
+      target: "es2022",
+      lib: ["es2022", "dom"],
+      types: ["node"],
+    };
+    const manifest = {
+      name: "corpus",
+      private: true,
+      type: "module",
+      dependencies: { ...dependencies, "@types/node": "20" },
+    };
+    fs.writeFileSync(path.join(directory, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["src"] }));
+    fs.writeFileSync(path.join(directory, "package.json"), JSON.stringify(manifest));
+    run(directory, "npm", "install", "--ignore-scripts", "--silent");
+  },
+  rich(directory) {
+    const pip = (...args: string[]) =>
+      run(directory, path.join(directory, ".venv/bin/python"), "-m", "pip", "-q", ...args);
+    run(directory, "python3", "-m", "venv", ".venv");
+    pip("install", "pygments==2.19.2", "markdown-it-py==4.0.0");
+    pip("download", "--no-deps", "--no-binary", "rich", "rich==14.2.0");
+    unpack(path.join(directory, "rich-14.2.0.tar.gz"), directory);
+  },
+  cobra(directory) {
+    const { Dir } = JSON.parse(run(directory, "go", "mod", "download", "-json", "github.com/spf13/cobra@v1.10.1")) as {
+      Dir: string;
+    };
+    run(directory, "cp", "-R", `${Dir}/.`, ".");
+    run(directory, "chmod", "-R", "u+w", ".");
+    run(directory, "go", "mod", "download");
+  },
+};
+
+/** A project's directory, which must be left as it is. */
+export function corpus(name: CorpusName): string {
+  const directory = path.join(benchCache, name);
+  if (!fs.existsSync(path.join(directory, ".git"))) {
+    fs.rmSync(directory, { recursive: true, force: true });
+    fs.mkdirSync(directory, { recursive: true });
+    layOut[name](directory);
+    fs.appendFileSync(path.join(directory, ".gitignore"), "\nnode_modules\n.venv\n");
+    run(directory, "git", "init", "--quiet");
+  }
+  return fs.realpathSync(directory);
+}
+
+/** A copy to change. It is removed when the process ends. */
+export function copyOf(name: CorpusName): string {
+  const source = corpus(name);
+  const copy = fs.realpathSync(fs.mkdtempSync(path.join(benchCache, `${name}-`)));
+  run(copy, "cp", "-a", `${source}/.`, ".");
+  process.once("exit", () => fs.rmSync(copy, { recursive: true, force: true }));
+  return copy;
+}
+
+/** The project's own source files, relative to its directory and sorted. */
+export function sourcesOf(name: CorpusName, directory = corpus(name)): string[] {
+  const [folder, extension] = SOURCES[name];
+  const files = fs.readdirSync(path.join(directory, folder), { recursive: true, encoding: "utf8" });
+  return files
+    .filter((file) => file.endsWith(extension))
+    .map((file) => path.join(folder, file))
+    .sort();
+}
+
+export function run(cwd: string, command: string, ...args: string[]): string {
+  return execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).trim();
+}
+
+function unpack(archive: string, directory: string): void {
+  fs.mkdirSync(directory, { recursive: true });
+  extract({ file: archive, cwd: directory, strip: 1, sync: true });
+  fs.rmSync(archive);
+}

@@ -1,0 +1,49 @@
+// Seeded samples of declarations, found by their text so that no server has a say in what is measured.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { sourcesOf, type CorpusName } from "./corpora.js";
+
+export interface Declared {
+  /** Relative to the project. */
+  file: string;
+  line: number;
+  character: number;
+  name: string;
+  topLevel: boolean;
+}
+
+/** Functions, types, constants and methods. The name is the last thing that each matches. */
+const DECLARATIONS: Record<CorpusName, RegExp> = {
+  viem: /^(?:export )?(?:async )?(?:function|class|type|const) (\w+)(?=[<( :])/,
+  rich: /^(?:    )?(?:def|class) (?!__)(\w+)/,
+  cobra: /^(?:func (?:\([^)]*\) )?|type |var |const )(?!Test|Benchmark|Example|init\b|main\b|_)(\w+)/,
+};
+
+export function declarationsIn(name: CorpusName, directory: string, files = sourcesOf(name, directory)): Declared[] {
+  return files.flatMap((file) =>
+    fs
+      .readFileSync(path.join(directory, file), "utf8")
+      .split("\n")
+      .flatMap((text, index) => {
+        const match = DECLARATIONS[name].exec(text);
+        if (!match?.[1]) return [];
+        const character = match[0].length - match[1].length;
+        return [{ file, line: index + 1, character, name: match[1], topLevel: !/^ |^func \(/.test(text) }];
+      }),
+  );
+}
+
+/** The same order for the same seed, on any machine. */
+export function shuffled<T>(items: readonly T[], seed: string): T[] {
+  const keyed = items.map((item, index) => ({
+    item,
+    key: createHash("sha256").update(`${seed}:${index}`).digest("hex"),
+  }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ item }) => item);
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
