@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { appendFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import {
   CancellationTokenSource,
@@ -63,6 +64,7 @@ export class Channel {
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
     });
+    if (env.POLYLSP_TRACE) trace(child, `${name}:${child.pid}`, env.POLYLSP_TRACE);
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
 
     this.#connection = createMessageConnection(
@@ -176,6 +178,19 @@ export class Channel {
     if (method !== "error") this.#events.emit(method, params);
     this.#events.emit("*");
   }
+}
+
+/** Appends all that passes to and from a server to a file. */
+function trace({ stdin, stdout, stderr }: ReturnType<typeof spawnOwned>["child"], name: string, file: string): void {
+  const log = (arrow: string) => (data: unknown) => {
+    const text = String(data).replace(/Content-\w+: .*\r\n(\r\n)?/g, "\n");
+    const lines = text.split("\n").filter(Boolean);
+    appendFileSync(file, lines.map((line) => `${new Date().toISOString()} ${name} ${arrow} ${line}\n`).join(""));
+  };
+  const write = stdin.write.bind(stdin) as (...args: unknown[]) => boolean;
+  stdin.write = (...args: unknown[]) => (log("<")(args[0]), write(...args));
+  stdout.on("data", log(">"));
+  stderr.on("data", log("!"));
 }
 
 /** A write to a dead server would reject where nobody can catch it, and the exit reports the same with its cause. */

@@ -14,7 +14,8 @@ export async function diagnose(session: Session, files: readonly string[]): Prom
 export async function pullDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
   const params = session.document(file);
   const report = await session.request(DocumentDiagnosticRequest.type, params, file, { passing: true });
-  return report.kind === "full" ? report.items : [];
+  // No earlier result is ever named, so every report is a full one. gopls leaves its `kind` empty.
+  return "items" in report ? report.items : [];
 }
 
 /** Sends the file again, since what it depends on may have changed, and waits for the verdict on that version. */

@@ -12,7 +12,9 @@ export const pyrightServer: ServerSpec = {
   command: "pyright-langserver",
   args: ["--stdio"],
   identity: /pyright/i,
-  features: [...navigation, "typeDefinition", "documentHighlight", "calls", "codeAction"],
+  features: [...navigation, "typeDefinition", "documentHighlight", "calls"],
+  // Its only code action writes type stubs straight into the project.
+  unusable: ["codeAction"],
   // pyright offers diagnostics by pull only to a client that lets it register them.
   clientCapabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
   restartOn: ({ file, packages }) => packages ?? ["pyrightconfig.json", "pyproject.toml"].includes(path.basename(file)),

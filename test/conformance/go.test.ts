@@ -1,0 +1,4 @@
+import { conform } from "./conform.js";
+import { go } from "./go.fixture.js";
+
+conform(go);

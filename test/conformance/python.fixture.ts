@@ -1,0 +1,97 @@
+import type { Fixture } from "./fixture.js";
+
+const main = `from shop.cart import Cart
+from shop.greeting import «greet»
+
+
+def welcome(«value|cart»: Cart) -> str:
+    return "😀" + «use|greet»("Ada") + str(cart.«typed|tot»al())
+`;
+
+export const python: Fixture = {
+  language: "python",
+  server: "pyright",
+  files: {
+    "pyproject.toml": `[project]\nname = "shop"\nversion = "1"\n`,
+    "shop/__init__.py": "",
+    "shop/greeting.py": `import functools
+
+WORDS = {
+    "hello": "Hello ",
+}
+
+
+def «def|greet»(name: str) -> str:
+    return WORDS["hello"] + name
+
+
+# A comment.
+@functools.lru_cache(
+    maxsize=None,
+)
+def farewell(name: str) -> str:
+    """Says goodbye."""
+    return "Bye " + name
+`,
+    "shop/main.py": main,
+    "shop/cart.py": `class «base|Priced»:
+    def «abstract|total»(self) -> int:
+        raise NotImplementedError
+
+
+class «type derived|Cart»(Priced):
+    count = 0
+
+    def «impl|total»(self) -> int:
+        return self.count
+
+    # Nothing calls this.
+    @staticmethod
+    def spare() -> int:
+        return 1
+`,
+  },
+  lacks: [
+    "implementations",
+    "format",
+    "move_file",
+    "move_symbol",
+    "organize_imports",
+    "add_missing_imports",
+    "code_action",
+  ],
+  warmup: 4,
+  hover: "greet(name: str) -> str",
+  show: { path: "greet", source: `def greet(name: str) -> str:\n    return WORDS["hello"] + name` },
+  symbols: {
+    file: "shop/cart.py",
+    paths: ["Priced", "Priced.total", "Cart", "Cart.count", "Cart.total", "Cart.spare"],
+  },
+  completion: { labels: ["total"] },
+  diagnostics: { "shop/main.py": `${main}\n\nbroken = «error|missing»\n` },
+  calls: { callers: ["welcome"], from: "welcome", callees: ["greet", "str", "Cart.total"] },
+  dependencies: { symbol: "welcome", paths: ["Cart", "Cart.total", "greet"] },
+  spare: {
+    file: "shop/cart.py",
+    symbol: "Cart.spare",
+    doc: "# Nothing calls this.\n    ",
+    source: "@staticmethod\n    def spare() -> int:\n        return 1",
+    other: "def other(self) -> int:\n        return 2",
+    gap: "\n\n    ",
+  },
+  scenarios: {
+    comment: "#",
+    caller: { "tools/deep/more.py": `from shop.greeting import «greet»\n\n«greet»("Bob")\n` },
+    breaking: ["greet(name: str)", "greet(name: str, loud: bool)"],
+    keyword: "class",
+    taken: "farewell",
+    sources: {
+      WORDS: `WORDS = {\n    "hello": "Hello ",\n}`,
+      farewell: `@functools.lru_cache(\n    maxsize=None,\n)\ndef farewell(name: str) -> str:\n    """Says goodbye."""\n    return "Bye " + name`,
+    },
+    capture: {
+      given: { "shop/add.py": "rate = 1\n\n\ndef add(«here|price»: int) -> int:\n    return price + rate\n" },
+      name: "rate",
+    },
+  },
+};

@@ -1,0 +1,114 @@
+import { LspError } from "polylsp";
+import type { Fixture, Scenario } from "./fixture.js";
+import type { Stage } from "./stage.js";
+import { renames, whole, type Case } from "./table.js";
+
+type Given = NonNullable<Fixture["scenarios"]>;
+type Run = (stage: Stage, fixture: Fixture, given: Given) => ReturnType<Case>;
+
+/** Faults that tools of this kind have had. The first needs a cold server. */
+export const scenarios: Record<Scenario, [title: string, run: Run]> = {
+  W1: [
+    "ten first calls at once, by name and by position, are whole and share one server",
+    async (stage) => {
+      const { name, def } = stage.subject;
+      const targets = Array.from({ length: 10 }, (_, index) => (index % 2 === 0 ? def : { symbol: name }));
+      const answers = await Promise.all(targets.map((target) => references(stage, target)));
+      const { servers = [] } = await stage.lsp({ action: "status" });
+      return [
+        [answers, servers.length],
+        [targets.map(() => whole(stage.tagged())), 1],
+      ];
+    },
+  ],
+  F1: [
+    "a rename right after lines were inserted on disk",
+    async (stage, fixture, { comment }) => {
+      const { file } = stage.subject.use;
+      await references(stage, stage.subject.use);
+      stage.lay({ [file]: `${comment} A new line.\n`.repeat(4) + `\n${stage.texts[file]}` });
+      return renames(stage, fixture);
+    },
+  ],
+  F2: [
+    "a caller is created in a new directory, then deleted",
+    async (stage, _fixture, { caller }) => {
+      const ask = async () => [await references(stage, stage.subject.def), whole(stage.tagged())];
+      const before = await ask();
+      stage.lay(caller);
+      const created = await ask();
+      stage.restore();
+      const rounds = [before, created, await ask()];
+      return [rounds.map(([observed]) => observed), rounds.map(([, expected]) => expected)];
+    },
+  ],
+  F3: [
+    "an error comes and goes with no pause, also when another file causes it",
+    async (stage, { diagnostics = {} }, { breaking }) => {
+      const { def, use } = stage.subject;
+      const hasErrors = async (file: string) => (await stage.lsp({ action: "diagnostics", file })).count > 0;
+      const [file = ""] = Object.keys(diagnostics);
+      const rounds = [
+        [file, diagnostics] as const,
+        ...(breaking ? [[use.file, { [def.file]: stage.changed({ [def.file]: breaking })[def.file]! }] as const] : []),
+      ];
+      const observed = [];
+      for (const [asked, broken] of [...rounds, ...rounds]) {
+        stage.lay(broken);
+        observed.push(await hasErrors(asked));
+        stage.restore();
+        observed.push(await hasErrors(asked));
+      }
+      return [observed, observed.map((_, index) => index % 2 === 0)];
+    },
+  ],
+  E1: [
+    "a rename changes only the name in files with a BOM, mixed line ends, odd characters and no final newline",
+    (stage, fixture, { comment }) => {
+      const { def, use } = stage.subject;
+      const head = `${comment} 😀 \u2028 é\n\n`;
+      stage.lay({ [def.file]: `\uFEFF${stage.texts[def.file]!.replaceAll("\n", "\r\n").trimEnd()}` });
+      if (use.file !== def.file) stage.lay({ [use.file]: head + stage.texts[use.file]!.replace("\n", "\r\n") });
+      return renames(stage, fixture);
+    },
+  ],
+  E3: [
+    "a new name that is illegal, reserved, taken or captured is refused",
+    async (stage, _fixture, { keyword, taken, capture }) => {
+      stage.lay(capture?.given);
+      const attempts = [
+        { ...stage.subject.use, new_name: "1 bad", code: "invalid_input" },
+        { ...stage.subject.use, new_name: keyword, code: "invalid_input" },
+        { ...stage.subject.use, new_name: taken, code: "verification_failed" },
+        ...(capture ? [{ ...stage.at("here"), new_name: capture.name, code: "verification_failed" }] : []),
+      ];
+      const before = stage.snapshot();
+      const codes = [];
+      for (const { code: _, ...input } of attempts) {
+        const rename = () => stage.lsp({ action: "rename", ...input, apply_edits: true });
+        codes.push(await stage.observe(rename).catch((error: unknown) => LspError.from(error).code));
+      }
+      return [
+        [codes, stage.snapshot()],
+        [attempts.map(({ code }) => code), before],
+      ];
+    },
+  ],
+  E5: [
+    "a declaration is read whole, and writing it back changes nothing",
+    async (stage, _fixture, { sources = {} }) => {
+      const observed: Record<string, unknown> = {};
+      for (const symbol of Object.keys(sources)) {
+        const text = (await stage.lsp({ action: "show", symbol })).definition?.source ?? "";
+        const { diff } = await stage.lsp({ action: "replace_symbol", symbol, text });
+        observed[symbol] = text + diff;
+      }
+      return [observed, sources];
+    },
+  ],
+};
+
+async function references(stage: Stage, target: { symbol: string } | Stage["cursor"]) {
+  const answer = await stage.lsp({ action: "references", ...target });
+  return stage.found(answer.references, answer);
+}

@@ -1,0 +1,95 @@
+import { TSCONFIG } from "../support/project.js";
+import type { Fixture } from "./fixture.js";
+
+const greet = `export function «def|greet»(name: string): string {
+  return "Hello " + name;
+}
+
+export const farewell = (name: string): string => {
+  return "Bye " + name;
+};
+`;
+
+const main = `import { Cart } from "./cart";
+import { «greet» } from "./greet";
+
+export function welcome(«value|cart»: Cart): string {
+  return "😀" + «use|greet»("Ada") + cart.«typed|tot»al();
+}
+`;
+
+export const typescript: Fixture = {
+  language: "typescript",
+  server: "tsc",
+  files: {
+    "tsconfig.json": TSCONFIG,
+    "src/greet.ts": greet,
+    "src/main.ts": main,
+    "src/cart.ts": `export interface «base abstract|Priced» {
+  total(): number;
+}
+
+export class «type derived impl|Cart» implements Priced {
+  count = 0;
+
+  total(): number {
+    return this.count;
+  }
+
+  /** Nothing calls this. */
+  async spare(): Promise<number> {
+    return 1;
+  }
+}
+`,
+  },
+  lacks: ["move_file", "move_symbol"],
+  warmup: 3,
+  hover: "greet(name: string): string",
+  show: { path: "greet", source: `export function greet(name: string): string {\n  return "Hello " + name;\n}` },
+  symbols: { file: "src/cart.ts", paths: ["Priced", "Priced.total", "Cart", "Cart.count", "Cart.total", "Cart.spare"] },
+  completion: { labels: ["total"] },
+  diagnostics: { "src/main.ts": `${main}export const broken = «error|missing»;\n` },
+  calls: { callers: ["welcome"], from: "welcome", callees: ["greet", "Cart.total"] },
+  dependencies: { symbol: "welcome", paths: ["Cart", "Cart.total", "greet"] },
+  spare: {
+    file: "src/cart.ts",
+    symbol: "Cart.spare",
+    doc: "/** Nothing calls this. */\n  ",
+    source: "async spare(): Promise<number> {\n    return 1;\n  }",
+    other: "other(): number {\n    return 2;\n  }",
+    gap: "\n\n  ",
+  },
+  organize_imports: {
+    file: "src/main.ts",
+    given: { "src/main.ts": main.replace("«greet»", "greet, farewell") },
+    changes: { "src/main.ts": main },
+  },
+  add_missing_imports: {
+    file: "src/main.ts",
+    given: { "src/main.ts": main.replace(/import \{ «greet.*\n/, "") },
+    changes: { "src/main.ts": main },
+  },
+  format: {
+    file: "src/greet.ts",
+    given: { "src/greet.ts": greet.replace(`"Hello " + name`, `"Hello "+name`) },
+    changes: { "src/greet.ts": greet },
+  },
+  code_action: {
+    title: "Add import",
+    given: { "src/main.ts": main.replace(/import \{ «greet.*\n/, "").replace("use|", "here|") },
+    changes: { "src/main.ts": main },
+  },
+  scenarios: {
+    comment: "//",
+    caller: { "src/deep/er/more.ts": `import { «greet» } from "../../greet";\n\n«greet»("Bob");\n` },
+    breaking: ["greet(name: string)", "greet(name: string, _loud: boolean)"],
+    keyword: "class",
+    taken: "farewell",
+    sources: { farewell: `export const farewell = (name: string): string => {\n  return "Bye " + name;\n};` },
+    capture: {
+      given: { "src/sum.ts": "const rate = 1;\nexport const sum = («here|price»: number) => price + rate;\n" },
+      name: "rate",
+    },
+  },
+};
