@@ -5,6 +5,7 @@ import type { Language } from "../languages/types.js";
 import { Workspace } from "../workspace/workspace.js";
 import { treePolicy, type Catalog } from "./catalog.js";
 import { chooseServer } from "./choice.js";
+import { retentionOf, surplus } from "./retention.js";
 import { isUnindexable, markedRoot, repositoryOf } from "./roots.js";
 import { projectOf, Slot } from "./slot.js";
 
@@ -16,12 +17,25 @@ interface Memo {
   catalog: Catalog;
 }
 
+/** What the calls made from one root have come to know. Callers that stand elsewhere learn nothing from it. */
+export interface Acquaintance {
+  /** Sources beyond a project that its server pointed to. The same server answers about them. */
+  pointedTo: LRUCache<string, { workspace: string; root: string; language: string }>;
+  slots: WeakSet<Slot>;
+}
+
+const TIDY_EVERY_MS = 1000;
+/** How long a workspace with no server keeps its watchers and its index, in case another call follows. */
+const VACANT_MS = 60_000;
+
 /** The workspaces and servers of one toolkit or daemon: one server per language, root and way of launching it. */
 export class Registry {
-  readonly #workspaces = new Map<string, Workspace>();
+  retention = retentionOf({});
+  readonly #workspaces = new Map<string, { workspace: Workspace; lastUsed: number }>();
   readonly #slots = new Map<string, Slot>();
   readonly #memos = new WeakMap<Workspace, Memo>();
-  /** Sources beyond a project that its server pointed to. The same server answers about them. */
+  readonly #acquaintances = new LRUCache<string, Acquaintance>({ max: 200 });
+  #tidying: NodeJS.Timeout | undefined;
   readonly pointedTo = new LRUCache<string, { workspace: string; root: string; language: string }>({ max: 5000 });
 
   get slots(): Slot[] {
@@ -29,7 +43,18 @@ export class Registry {
   }
 
   workspace(directory: string): Workspace {
-    return remember(this.#workspaces, directory, () => new Workspace(directory, treePolicy, isUnindexable(directory)));
+    const open = () => new Workspace(directory, treePolicy, isUnindexable(directory));
+    const workspace = this.#workspaces.get(directory)?.workspace ?? open();
+    this.#workspaces.set(directory, { workspace, lastUsed: Date.now() });
+    this.#tidying ??= setInterval(() => this.#tidy(), TIDY_EVERY_MS).unref();
+    return workspace;
+  }
+
+  acquaintanceOf(root: string): Acquaintance {
+    return remember<string, Acquaintance>(this.#acquaintances, root, () => ({
+      pointedTo: new LRUCache({ maxSize: 5000, sizeCalculation: () => 1 }),
+      slots: new WeakSet(),
+    }));
   }
 
   /** The root of a language's project for a directory of the workspace. */
@@ -51,27 +76,32 @@ export class Registry {
     });
   }
 
-  /** Stops the servers that no call is using and that `select` picks, and forgets workspaces that have none left. */
-  async release(select: (slot: Slot) => boolean): Promise<void> {
-    const leaving = [...this.#slots].filter(([, slot]) => slot.users.size === 0 && select(slot));
-    for (const [key, slot] of leaving) {
-      this.#slots.delete(key);
-      this.#memos.delete(slot.placement.workspace);
-    }
-    for (const [directory, workspace] of this.#workspaces) {
-      if (!workspace.lock.idle || this.slots.some((slot) => slot.placement.workspace === workspace)) continue;
-      workspace.close();
-      this.#workspaces.delete(directory);
-    }
-    await Promise.all(leaving.map(([, slot]) => slot.stop()));
-  }
-
   async close(): Promise<void> {
     const { slots } = this;
-    for (const workspace of this.#workspaces.values()) workspace.close();
-    this.#workspaces.clear();
-    this.#slots.clear();
+    for (const { workspace } of this.#workspaces.values()) this.#forget(workspace);
     await Promise.all(slots.map((slot) => slot.stop()));
+  }
+
+  /** Stops the servers that `retention` has no room for, and lets go of workspaces that have none left. */
+  #tidy(): void {
+    // A stopped slot stays in its place, because a call may have picked it and be about to start it again.
+    for (const slot of surplus(this.slots, this.retention)) void slot.stop();
+    const serving = new Set(
+      this.slots.flatMap(({ state, placement }) => (state === "stopped" ? [] : placement.workspace)),
+    );
+    for (const { workspace, lastUsed } of this.#workspaces.values()) {
+      const vacant = Date.now() - lastUsed > Math.min(VACANT_MS, this.retention.idleMs);
+      if (vacant && workspace.lock.idle && !serving.has(workspace)) this.#forget(workspace);
+    }
+  }
+
+  #forget(workspace: Workspace): void {
+    workspace.close();
+    this.#workspaces.delete(workspace.root);
+    for (const [key, { placement }] of this.#slots) if (placement.workspace === workspace) this.#slots.delete(key);
+    if (this.#workspaces.size > 0) return;
+    clearInterval(this.#tidying);
+    this.#tidying = undefined;
   }
 
   #memoOf(workspace: Workspace, catalog: Catalog): Memo {

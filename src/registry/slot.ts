@@ -41,6 +41,8 @@ export class Slot {
   #starting: Promise<Client> | undefined;
   #phase: "installing" | "starting" = "starting";
   #stopping = new AbortController();
+  /** Whether any of the callers that have waited for this start allows an install. */
+  #mayInstall = false;
 
   constructor(readonly placement: Placement) {}
 
@@ -61,6 +63,7 @@ export class Slot {
   async acquire(caller: Caller, catalog: Catalog, signal: AbortSignal): Promise<Client> {
     const { client } = this;
     if (!this.#starting && client && !client.channel.lifetime.aborted && !client.needsRestart) return client;
+    this.#mayInstall = caller.autoInstall || (this.#starting !== undefined && this.#mayInstall);
     this.#starting ??= this.#start(caller, catalog).finally(() => (this.#starting = undefined));
     return abortable(this.#starting, signal);
   }
@@ -68,9 +71,12 @@ export class Slot {
   async stop(): Promise<void> {
     const reason = { message: "The server was stopped while it was starting.", remedy: "Repeat the call." };
     this.#stopping.abort(new LspError("cancelled", reason));
-    await this.#starting?.catch(() => {});
     this.#stopping = new AbortController();
-    await this.client?.channel.stop();
+    if (this.#starting) await this.#starting.catch(() => {});
+    if (!this.client) return;
+    // A call that comes while this server is leaving gets a new one.
+    this.client.needsRestart = true;
+    await this.client.channel.stop();
   }
 
   readonly #progress: Progress = (message) => {
@@ -102,7 +108,7 @@ export class Slot {
       choice.command === undefined && spec.install.length > 0 && !located.some(({ prefix }) => prefix);
     if (installable) {
       const tried = failures.map((failure) => ` ${failure}`).join("");
-      if (!caller.autoInstall || spec.licence) {
+      if (!this.#mayInstall || spec.licence) {
         const why = spec.licence ? `its licence is not free (${spec.licence})` : "installing is turned off";
         throw new LspError("install_failed", {
           message: `${spec.name} is not installed, and ${why}.${tried}`,
