@@ -76,7 +76,7 @@ export class Text {
 
   mentions(mentions: readonly Mention[]): void {
     const parts = mentions.map(({ file, count }) => `${this.path(file)} ${count}`);
-    if (parts.length > 0) this.line(`Mentioned in text that no server reads for it: ${listed(parts)}`);
+    if (parts.length > 0) this.line(`mentions: ${listed(parts)}`);
   }
 
   /** One page of a list, and the way to the next. */
