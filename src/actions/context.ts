@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { abortable } from "../base/async.js";
 import type { Caller } from "../base/caller.js";
 import type { Progress } from "../base/environment.js";
 import { LspError } from "../base/errors.js";
@@ -15,6 +16,8 @@ import type { Workspace } from "../workspace/workspace.js";
 export interface CallOptions {
   signal?: AbortSignal;
   progress?: Progress;
+  /** Awaited just before the disk is written. A daemon asks its client here whether it is still waiting. */
+  beforeWrite?: () => Promise<void>;
 }
 
 export interface Terms {
@@ -55,7 +58,9 @@ export async function withSetting<T>(
     const catalog = catalogFor(caller);
     const scope = new Scope(caller, catalog, registry, root);
     const progress: Progress = (message) => options.progress?.(message);
-    setting = { caller, catalog, registry, scope, signal: ending.signal, progress, slots, doubles: new Map() };
+    const { signal } = ending;
+    const beforeWrite = () => abortable(options.beforeWrite?.() ?? Promise.resolve(), signal);
+    setting = { caller, catalog, registry, scope, signal, progress, beforeWrite, slots, doubles: new Map() };
     return await work(setting);
   } catch (error) {
     throw LspError.from(ending.signal.aborted && !(error instanceof LspError) ? ending.signal.reason : error);

@@ -48,6 +48,7 @@ export async function land(
   differences: readonly Difference[],
 ): Promise<Committed> {
   const { view, caller, signal } = call;
+  await call.setting.beforeWrite();
   await view.workspace.catchUp();
   // A file that the plan never read matters too, if it has come to hold a name that is being taken away.
   const usesOldName = (file: string) =>

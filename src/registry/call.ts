@@ -26,6 +26,8 @@ export interface Setting {
   scope: Scope;
   signal: AbortSignal;
   progress: Progress;
+  /** Must resolve before the disk is written. */
+  beforeWrite: () => Promise<void>;
   /** The servers that the call is using. */
   slots: Set<Slot>;
   /** For each server that had to be shown a draft on disk, its double on a mirror. They end with the call. */
@@ -133,9 +135,9 @@ export class Call {
 
   /** The slot of the server for a file. Nothing is started. */
   slotFor(file: string): Slot {
-    const { registry, catalog, caller } = this.setting;
+    const { registry, catalog, caller, scope } = this.setting;
     const { workspace } = this.view;
-    const pointer = this.owns(file) ? undefined : registry.pointedTo.get(file);
+    const pointer = this.owns(file) ? undefined : scope.acquaintance.pointedTo.get(file);
     const language = catalog.languageOf(file) ?? (pointer ? catalog.named(pointer.language) : catalog.require(file));
     const packages = this.owns(file)
       ? undefined
@@ -156,6 +158,7 @@ export class Call {
     const chosen = this.#canShow(slot) ? slot : this.#double(slot);
     for (const each of [slot, chosen]) slots.add(each);
     chosen.users.add(progress);
+    this.setting.scope.acquaintance.slots.add(slot);
     const server = new Server(await chosen.acquire(caller, catalog, signal), this, slot);
     await server.prepare();
     return server;
@@ -166,7 +169,7 @@ export class Call {
     const { root, workspace, language } = server.slot.placement;
     for (const { file } of places) {
       if (this.owns(file)) continue;
-      this.setting.registry.pointedTo.set(file, { root, workspace: workspace.root, language: language.id });
+      this.setting.scope.acquaintance.pointedTo.set(file, { root, workspace: workspace.root, language: language.id });
     }
   }
 

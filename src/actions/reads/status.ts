@@ -50,8 +50,11 @@ export function statusAction(actions: () => readonly Action[]) {
       const { workspace } = call.view;
       const { boundary } = scope;
       const directory = file ?? call.root;
-      const isOurs = ({ placement: { root } }: Slot) =>
-        !boundary || isInside(boundary, root) || isInside(root, boundary);
+      // A daemon also runs the servers of callers that stand in other projects.
+      const isOurs = (slot: Slot) =>
+        boundary
+          ? isInside(boundary, slot.placement.root) || isInside(slot.placement.root, boundary)
+          : slot.placement.workspace === workspace || scope.acquaintance.slots.has(slot);
       const slots = catalog.languages.map((language) =>
         registry.slot(caller, catalog, workspace, language, registry.rootOf(workspace, catalog, language, directory)),
       );

@@ -43,9 +43,9 @@ export function checkedArguments(
 
 /** A script's paths start from the root and stay inside it. It may also read a source that a server pointed to. */
 export function fileIn(call: Call, given: string, { reading = false } = {}): string {
-  const { scope, registry } = call.setting;
+  const { scope } = call.setting;
   const file = scope.resolve(path.resolve(call.root, given));
-  const pointedTo = reading && registry.pointedTo.get(file)?.workspace === call.view.workspace.root;
+  const pointedTo = reading && scope.acquaintance.pointedTo.get(file)?.workspace === call.view.workspace.root;
   if (pointedTo || (isInside(call.root, file) && isInside(call.root, realPath(file)))) return file;
   throw outside(file, call.root);
 }

@@ -23,6 +23,7 @@ export const undo = defineAction({
     checkReach(call, differences, root);
     const preview = { undoes: id, undone_action: action, ...describeWrite(call, differences) };
     if (!apply_edits) return preview;
+    await call.setting.beforeWrite();
     const request = { home: caller.home, root, client: caller.id ?? ANONYMOUS, action: "undo", signal, undoes: id };
     const committed = await commit({ ...request, changes, directories });
     for (const warning of committed.warnings) call.notes.warn(warning);
