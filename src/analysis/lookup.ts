@@ -95,7 +95,8 @@ export async function suggest(call: Call, symbol: string, file?: string): Promis
     const byName = groupBy(declared, (each) => each.name);
     const near = closeMatches(name, byName.keys()).flatMap((each) => byName.get(each) ?? []);
     const siblings = declared.filter((each) => owner !== undefined && each.path.at(-2) === owner);
-    const ranked = [...near.filter((each) => siblings.includes(each)), ...near, ...siblings];
+    const ranked =
+      [near.filter((each) => siblings.includes(each)), near, siblings].find((tier) => tier.length > 0) ?? [];
     return [...new Set(ranked.map((each) => each.path.join(".")))].slice(0, 5);
   }
   const vocabulary = new Set<string>();

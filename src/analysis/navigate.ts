@@ -59,7 +59,8 @@ export function spelling(call: Call, place: Place): string {
 
 /** Some servers point at a whole call or a qualified name. Such a place is narrowed to the name in it. */
 function onNames(call: Call, places: Place[], name: string): Place[] {
-  const narrowed = places.map((place) => {
+  const own = places.filter(({ file }) => !call.view.workspace.inOtherWorktree(file));
+  const narrowed = own.map((place) => {
     const short = place.start.line === place.end.line && place.end.character - place.start.character <= name.length;
     const source = short ? null : call.view.find(place.file);
     if (!source) return place;

@@ -26,16 +26,16 @@ export function checkWritable(call: Call, file: string, within = call.view.works
   for (const root of [boundary ?? within, within]) {
     if (!isInside(root, file) || !isInside(root, real)) throw outside(file, root);
   }
-  const packages = [...workspace.tree.packages].find(
-    ([directory, { listings }]) => listings.length > 0 && isInside(directory, real),
-  );
-  const inRepositoryData = path
-    .relative(workspace.root, real)
-    .split(path.sep)
-    .some((name) => name.toLowerCase() === ".git");
-  if (!packages && !inRepositoryData) return;
+  const { packages, checkouts } = workspace.tree;
+  const names = path.relative(workspace.root, real).toLowerCase().split(path.sep);
+  const owner =
+    ([...packages].some(([each, { listings }]) => listings.length > 0 && isInside(each, real)) &&
+      "an installed package") ||
+    ([...checkouts.keys()].some((each) => isInside(each, real)) && "another repository or worktree") ||
+    (names.includes(".git") && "the repository's own data");
+  if (!owner) return;
   throw new LspError("outside_root", {
-    message: `${file} belongs to ${packages ? "an installed package" : "the repository's own data"}, which polylsp never edits.`,
+    message: `${file} belongs to ${owner}, so this change cannot be made.`,
     remedy: "Change only the project's own files.",
   });
 }

@@ -15,6 +15,11 @@ export type Step =
 
 /** A server's edit as steps, in whichever of the protocol's two forms it came. */
 export function stepsOf(session: Session, edit: WorkspaceEdit | null | undefined): Step[] {
+  const { workspace } = session.view;
+  return allSteps(session, edit).filter((step) => !workspace.inOtherWorktree("file" in step ? step.file : step.from));
+}
+
+function allSteps(session: Session, edit: WorkspaceEdit | null | undefined): Step[] {
   const fileOf = (uri: string) => {
     const file = session.fileOf(uri);
     if (file !== undefined) return file;

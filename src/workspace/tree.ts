@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import path from "node:path";
 import { systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
@@ -21,6 +21,8 @@ export interface FileEvent {
   type: "created" | "changed" | "deleted";
   /** `file` is a directory of installed packages, and something in it was installed or removed. */
   packages?: boolean;
+  /** It kept an old modification time, so whatever caches by that time has missed the change. */
+  backdated?: boolean;
 }
 
 export interface TreeFile {
@@ -44,6 +46,8 @@ export class Tree {
   readonly links = new Set<string>();
   /** Directories of installed packages, each with a summary of its listings. */
   readonly packages = new Map<string, { listings: string[]; summary: string }>();
+  /** Other checkouts that lie under the root, each with whether it is a worktree and so a copy of the project. */
+  readonly checkouts = new Map<string, boolean>();
   /** Directories that could not be listed. */
   readonly unreadable = new Set<string>();
   /** Whether there are more files than `limits.files`. */
@@ -110,8 +114,11 @@ export class Tree {
     const listings = this.#listingsOf(directory, names);
     if (listings) return this.#summarise(directory, listings);
     if (parent && names.includes(".git") && this.#isSeparateCheckout(directory)) {
-      return this.#forgetDirectory(directory);
+      this.#forgetDirectory(directory);
+      this.checkouts.set(directory, isWorktree(directory));
+      return;
     }
+    this.checkouts.delete(directory);
     const inherited = parent?.rules ?? withIgnoreFile([], directory, path.join(".git", "info", "exclude"));
     const rules = names.includes(".gitignore") ? withIgnoreFile(inherited, directory, ".gitignore") : inherited;
     const all = new Set([...names, ...(this.directories.get(directory)?.names ?? [])]);
@@ -171,7 +178,8 @@ export class Tree {
     this.#ignoredCount += Number(ignored) - Number(known?.ignored ?? false);
     if (!known) this.options.report({ file, type: "created" });
     else if (known.ignored !== ignored || !unchanged(file, known.stamp, stamp)) {
-      this.options.report({ file, type: "changed" });
+      const backdated = known.stamp.mtimeMs === stamp.mtimeMs && stamp.ctimeMs - stamp.mtimeMs > 1000;
+      this.options.report({ file, type: "changed", backdated });
     }
   }
 
@@ -196,8 +204,14 @@ export class Tree {
     this.packages.delete(directory);
     this.directories.delete(directory);
     this.unreadable.delete(directory);
+    this.checkouts.delete(directory);
     this.#watchers.remove(directory);
   }
+}
+
+function isWorktree(directory: string): boolean {
+  const pointer = path.join(directory, ".git");
+  return statIfPresent(pointer)?.isFile() === true && !/[\\/]modules[\\/]/.test(readFileSync(pointer, "utf8"));
 }
 
 function lstatIfPresent(file: string): Stats | undefined {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { LspError, messageOf, systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { displayPath, realPath } from "../base/paths.js";
+import { displayPath, isInside, realPath } from "../base/paths.js";
 import { listed } from "../base/words.js";
 import { ReadWriteLock } from "./lock.js";
 import { Source } from "./source.js";
@@ -91,6 +91,11 @@ export class Workspace {
     const real = realPath(file);
     const links = [...this.tree.links].filter((link) => this.tree.files.has(link) && realPath(link) === real);
     return [...new Set([file, ...links, ...(this.tree.files.has(real) ? [real] : [])])];
+  }
+
+  /** Whether a file is in a worktree nested under the root. Servers wander into those, and take them for the project. */
+  inOtherWorktree(file: string): boolean {
+    return [...this.tree.checkouts].some(([directory, isWorktree]) => isWorktree && isInside(directory, file));
   }
 
   /** Why a search of this workspace, for files that `relevant` accepts, may miss something. */

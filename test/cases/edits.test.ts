@@ -135,7 +135,7 @@ test.each([
   expect(source).toBe(/⟦([^]*)⟧/.exec(marked)![1]);
   const replace = (body: string) =>
     own.lsp({ action: "replace_symbol", file, symbol, text: body, apply_edits: true, verify: false });
-  const other = source.replace(/1|=>|void/, "$& ");
+  const other = source.replace(/1|=>|void/, " $&");
   await replace(other);
   expect(own.read(file)).toBe(text.replace(source, other));
   await replace(source);
