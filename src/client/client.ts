@@ -41,6 +41,7 @@ const CHANGE_TYPES = {
 
 /** One running server, and what it has been told. Calls reach it through a `Session`. */
 export class Client {
+  readonly launch: Launch;
   readonly channel: Channel;
   readonly documents = new Documents(this);
   driver: Driver;
@@ -59,14 +60,17 @@ export class Client {
   warm = false;
   readonly #registered = new Set<string>();
   readonly #pending = new Map<string, FileEvent>();
+  #listened = false;
   #shown: Overlay = new Map();
   #syncing: Promise<void> = Promise.resolve();
 
-  constructor(readonly launch: Launch) {
+  constructor(given: Launch) {
+    const { replica } = given.behaviour;
+    const launch = (this.launch = replica ? { ...given, mirror: replica, root: replica.toMirror(given.root) } : given);
     this.channel = new Channel(launch);
     this.#listen();
     this.driver = launch.behaviour.driver?.(this) ?? {};
-    const unsubscribe = launch.mirror ? undefined : launch.workspace.subscribe((event) => this.#note(event));
+    const unsubscribe = given.mirror ? undefined : launch.workspace.subscribe((event) => this.#note(event));
     this.channel.lifetime.addEventListener("abort", () => {
       unsubscribe?.();
       this.driver.dispose?.();
@@ -102,7 +106,7 @@ export class Client {
   }
 
   uri(file: string): string {
-    return toUri(this.launch.mirror?.toMirror(file) ?? file);
+    return this.driver.uriOf?.(file) ?? toUri(this.launch.mirror?.toMirror(file) ?? file);
   }
 
   fileOf(uri: string): string | undefined {
@@ -122,12 +126,14 @@ export class Client {
     const { lifetime } = this.channel;
     const { mirror } = this.launch;
     await this.#ready();
-    const events = mirror ? mirror.show(view) : [...this.#pending.values()];
+    // The disk may have changed while the server was configured, when nothing listened yet.
+    const events = mirror?.show(view, this.#listened ? this.#pending : undefined) ?? [...this.#pending.values()];
+    this.#listened = true;
     this.#pending.clear();
     if (events.length > 0) {
       for (const { file } of events) {
         if (!this.documents.get(file) || this.#shown.has(file)) continue;
-        const source = mirror ? view.find(file) : view.workspace.read(file);
+        const source = mirror && view.overlay.has(file) ? view.find(file) : view.workspace.read(file);
         if (source) this.documents.open(source);
         else this.documents.close(file);
       }

@@ -14,8 +14,8 @@ export async function diagnose(session: Session, files: readonly string[]): Prom
 export async function pullDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
   const params = session.document(file);
   const report = await session.request(DocumentDiagnosticRequest.type, params, file, { passing: true });
-  // No earlier result is ever named, so every report is a full one. gopls leaves its `kind` empty.
-  return "items" in report ? report.items : [];
+  // gopls leaves a full report's `kind` empty. lua-language-server pushes its findings, then answers "unchanged".
+  return "items" in report ? report.items : (session.client.published.get(file)?.diagnostics ?? []);
 }
 
 /** Sends the file again, since what it depends on may have changed, and waits for the verdict on that version. */

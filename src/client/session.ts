@@ -7,6 +7,7 @@ import type { View } from "../workspace/view.js";
 import { RequestRefused } from "./channel.js";
 import type { Client } from "./client.js";
 import { fromBytes, recount, toBytes, urisIn } from "./encoding.js";
+import type { Send } from "./types.js";
 
 export interface Cursor {
   file: string;
@@ -45,7 +46,9 @@ export class Session {
     for (let attempt = 1; ; attempt++) {
       await this.prepare(file, { passing });
       try {
-        const result = await this.#send<Result>(method, params, file);
+        const send: Send = (name, given) => this.#send(name, given, file);
+        const instead = this.client.driver.requests?.[method];
+        const result = (await (instead ? instead(params as never, send, this.view) : send(method, params))) as Result;
         if (method === "workspace/executeCommand" || !this.#openMiscounted(result)) return result;
       } catch (error) {
         // The server dropped the request because its state moved on; `prepare` waits for it to settle.
@@ -61,6 +64,7 @@ export class Session {
     if (file === undefined) return;
     if (client.driver.prepare) await abortable(client.driver.prepare(view, file, client.channel.lifetime), signal);
     const source = view.read(file);
+    if (client.launch.behaviour.openDocuments === 0) return;
     if (passing && !client.documents.get(file) && (await client.driver.knows?.(file, signal))) return;
     // Another call may have told the server of a newer disk than this view's, and must not be contradicted.
     client.documents.open(view.overlay.has(file) ? source : (view.workspace.read(file) ?? source));
@@ -99,6 +103,7 @@ export class Session {
    */
   #openMiscounted(result: unknown): boolean {
     const { client, view } = this;
+    if (client.launch.behaviour.openDocuments === 0) return false;
     let opened = false;
     for (const uri of urisIn(result)) {
       const file = this.fileOf(uri);

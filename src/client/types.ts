@@ -6,6 +6,7 @@ import type { FileEvent } from "../workspace/tree.js";
 import type { View } from "../workspace/view.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Client } from "./client.js";
+import type { Replica } from "./replica.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
 export type JsonObject = { [key: string]: Json | undefined };
@@ -22,12 +23,14 @@ export interface Behaviour {
   positionEncoding?: "utf-8";
   /**
    * What open documents can show this server of a draft; for anything more it is run on a mirror of the workspace.
-   * Default: `edits`.
+   * Default: `edits`. A server that has a `replica` sees `everything` but a change to a build file.
    */
-  drafts?: "nothing" | "edits" | "edits and new files";
+  drafts?: "nothing" | "edits" | "edits and new files" | "everything";
+  /** The copy of the workspace that the server lives in. */
+  replica?: Replica;
   /** Whether a change to this file is one that the server only sees by starting again. */
   restartOn?: (event: FileEvent) => boolean;
-  /** How many documents stay open. Default: 200. */
+  /** How many documents stay open. Default: 200. With 0 none is ever opened, which needs a `replica`. */
   openDocuments?: number;
 }
 
@@ -49,8 +52,14 @@ export interface Driver {
   checkedFiles?: (files: readonly string[], view: View, signal: AbortSignal) => Promise<string[]>;
   /** Whether the server answers about this file without its being opened, which is quicker. */
   knows?: (file: string, signal: AbortSignal) => Promise<boolean>;
+  /** Answers some requests in the server's stead, by method, for a server whose own answer needs correcting. */
+  requests?: Record<string, (params: never, send: Send, view: View) => Promise<unknown>>;
+  /** The URI by which the server knows a file, where that is not a `file:` one. */
+  uriOf?: (file: string) => string | undefined;
   dispose?: () => void;
 }
+
+export type Send = <Result>(method: string, params: object) => Promise<Result>;
 
 /** Everything needed to start one server. */
 export interface Launch {
@@ -61,7 +70,7 @@ export interface Launch {
   /** The project's directory as the server is told it, which is in the mirror if there is one. */
   root: string;
   workspace: Workspace;
-  mirror?: Mirror;
+  mirror?: Mirror | Replica;
   untrusted: boolean;
   initializationOptions?: JsonObject;
   /** Answers `workspace/configuration`, by section. */

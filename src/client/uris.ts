@@ -8,7 +8,8 @@ export function toUri(file: string): string {
 export function fromUri(uri: string, platform: NodeJS.Platform = process.platform): string | undefined {
   const { scheme, authority, path } = URI.parse(uri);
   if (scheme !== "file") return undefined;
-  if (platform !== "win32") return path;
+  // ruby-lsp doubles a slash.
+  if (platform !== "win32") return path.replace(/\/{2,}/g, "/");
   const local = path.replace(/^\/([a-z]):/i, (_match, drive: string) => `${drive.toUpperCase()}:`);
   return (authority ? `//${authority}${local}` : local).replaceAll("/", "\\");
 }

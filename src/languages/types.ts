@@ -21,6 +21,8 @@ export interface Language {
   shebangs?: readonly (readonly [RegExp, string])[];
   /** A data language takes no part in a lookup by bare name. */
   data?: boolean;
+  /** Its files mostly serve a project in another language. A directory's diagnostics and warmup take them only when it has no other code. */
+  auxiliary?: boolean;
   /** The languages whose modules its files import, though their servers cannot read these files. */
   embeds?: readonly string[];
   /** Matches files of other kinds that its server reads from disk, so that a draft of one needs a mirror. */
@@ -69,6 +71,8 @@ export interface ServerSpec extends Installable, Behaviour {
   editCommands?: RegExp;
   /** The terms of a licence that is not free. Such a server is installed only by `polylsp install`. */
   licence?: string;
+  /** What of the project's it runs and cannot be kept from running. Such a server is not started when untrusted. */
+  alwaysRuns?: string;
   /** It answers about any file of the workspace, whichever root the file has, so no second server is needed. */
   servesAnyRoot?: boolean;
   /** Where to look, in order, instead of PATH alone. It starts no server. Our own installs come after these. */
@@ -120,6 +124,8 @@ export interface OutlineRules {
   pathOf?: (name: string) => string[];
   /** Whether a symbol only groups members and declares nothing, such as an `impl` block. */
   isGroup?: (name: string, kind: string) => boolean;
+  /** Whether a name between these texts may be a declaration. A lookup by bare name starts no server for mere uses. */
+  mayDeclare?: (before: string, after: string) => boolean;
   /** Matches, at the start of the text after a type's name, the list of its supertypes as group 1. */
   heritage?: RegExp;
   /** Matches, at the start of the text after a name, what makes it a call. Default: type arguments and `(`. */

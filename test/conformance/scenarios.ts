@@ -1,4 +1,5 @@
 import { LspError } from "polylsp";
+import { languages } from "../../src/languages/index.js";
 import type { Fixture, Scenario } from "./fixture.js";
 import type { Stage } from "./stage.js";
 import { renames, whole, type Case } from "./table.js";
@@ -10,9 +11,11 @@ type Run = (stage: Stage, fixture: Fixture, given: Given) => ReturnType<Case>;
 export const scenarios: Record<Scenario, [title: string, run: Run]> = {
   W1: [
     "ten first calls at once, by name and by position, are whole and share one server",
-    async (stage) => {
+    async (stage, { language }) => {
       const { name, def } = stage.subject;
-      const targets = Array.from({ length: 10 }, (_, index) => (index % 2 === 0 ? def : { symbol: name }));
+      // A data language takes no part in a lookup by bare name.
+      const named = { symbol: name, ...(languages.find(({ id }) => id === language)?.data && { file: def.file }) };
+      const targets = Array.from({ length: 10 }, (_, index) => (index % 2 === 0 ? def : named));
       const answers = await Promise.all(targets.map((target) => references(stage, target)));
       const { servers = [] } = await stage.lsp({ action: "status" });
       return [
