@@ -1,0 +1,125 @@
+// Seeded random refactors of real projects, with each language's own checker as judge.
+// Usage: npm run bench:refactor -- [viem] [rich] [cobra] [--only rename,move_file,move_symbol] [--scale 1] [--seed 1]
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import type { Input, LspError, Toolkit } from "polylsp";
+import { copyOf, CORPORA, run, sourcesOf, type CorpusName } from "./corpora.js";
+import { judge } from "./judges.js";
+import { declarationsIn, median, shuffled } from "./sample.js";
+
+type Kind = "rename" | "move_file" | "move_symbol";
+
+const COUNTS: Record<CorpusName, Partial<Record<Kind, number>>> = {
+  viem: { rename: 130, move_file: 70, move_symbol: 50 },
+  rich: { rename: 35, move_file: 15 },
+  cobra: { rename: 50 },
+};
+/** The checker runs after this many applied writes. If it complains, undo finds the write that is to blame. */
+const JUDGE_EVERY = 10;
+
+const { createToolkit } = (await import(new URL("../dist/index.js", import.meta.url).href)) as typeof import("polylsp");
+const { values, positionals } = parseArgs({
+  options: {
+    only: { type: "string" },
+    scale: { type: "string", default: "1" },
+    seed: { type: "string", default: "1" },
+  },
+  allowPositionals: true,
+});
+
+const rows: object[] = [];
+for (const name of CORPORA.filter((each) => positionals.length === 0 || positionals.includes(each)))
+  await measure(name);
+console.table(rows);
+
+async function measure(name: CorpusName): Promise<void> {
+  const root = copyOf(name);
+  const kit = createToolkit({ root });
+  const original = digestOf(root);
+  const allowed = judge(name, root).length;
+  const undo = () => kit.lsp({ action: "undo", apply_edits: true });
+  let applied = 0;
+  for (const [kind, count] of Object.entries(COUNTS[name]) as [Kind, number][]) {
+    if (values.only && !values.only.split(",").includes(kind)) continue;
+    const row = { name, kind, harmless: 0, refused: 0, collisions: 0, "collisions refused": 0, broke: 0 };
+    const seconds: number[] = [];
+    const unjudged: Input[] = [];
+    const total = Math.ceil(count * Number(values.scale));
+    for (let index = 0; index < total; index++) {
+      const collides = kind !== "move_symbol" && index % 5 === 4;
+      const input = pick(name, root, kind, index, collides);
+      const started = performance.now();
+      const refusal = await attempt(kit, input);
+      row[collides ? "collisions" : "harmless"] += 1;
+      if (refusal) row[collides ? "collisions refused" : "refused"] += 1;
+      else {
+        seconds.push((performance.now() - started) / 1000);
+        applied += 1;
+        unjudged.push(input);
+      }
+      if (collides !== (refusal !== undefined)) console.log(JSON.stringify(input), refusal ?? "was applied");
+      if (unjudged.length < JUDGE_EVERY && index < total - 1) continue;
+      let blamed: Input | undefined;
+      for (; unjudged.length > 0 && judge(name, root).length > allowed; applied--) {
+        blamed = unjudged.pop();
+        await undo();
+      }
+      if (blamed) console.log(JSON.stringify(blamed), "BROKE THE BUILD");
+      row.broke += Number(blamed !== undefined);
+      unjudged.length = 0;
+    }
+    rows.push({ ...row, "second, s": seconds[1]?.toFixed(2), "median, s": median(seconds).toFixed(2) });
+    if (row.broke > 0 || row.refused > row.harmless * (kind === "move_symbol" ? 0.1 : 0.05)) process.exitCode = 1;
+  }
+  for (let left = applied; left > 0; left--) await undo();
+  await kit.close();
+  const restored = digestOf(root) === original;
+  console.log(`${name}: undoing ${applied} writes restored ${restored ? "every byte" : "NOT every byte"}`);
+  if (!restored) process.exitCode = 1;
+}
+
+/** One refactor of the project as it now stands. A collision takes the name of a neighbour, or the path of another file. */
+function pick(name: CorpusName, root: string, action: Kind, index: number, collides: boolean): Input {
+  const seed = `${values.seed}:${action}:${index}`;
+  const files = shuffled(sourcesOf(name, root), seed).filter((file) => !/__\w+__\.py$/.test(file));
+  if (action === "move_file") {
+    const [file, other] = files as [string, string];
+    const to = collides
+      ? other
+      : path.join(path.dirname(other), index % 2 ? "moved" : "", `m${index}_${path.basename(file)}`);
+    return { action, file, to, apply_edits: true };
+  }
+  const all = shuffled(declarationsIn(name, root), seed).filter(
+    ({ topLevel }) => topLevel || (action === "rename" && !collides),
+  );
+  const neighbourOf = (own: (typeof all)[number]) =>
+    all.find((each) => each.file === own.file && each.name !== own.name);
+  const target = all.find((each) => !collides || neighbourOf(each))!;
+  const { file, line, character } = target;
+  if (action === "rename") {
+    const new_name = collides ? neighbourOf(target)!.name : `${target.name}R${index}`;
+    return { action, file, line, character, new_name, apply_edits: true };
+  }
+  // Every other symbol goes to a file that exists.
+  const to = index % 2 ? files.find((each) => each !== file)! : path.join(path.dirname(file), `split${index}.ts`);
+  return { action, file, line, character, to, apply_edits: true };
+}
+
+/** Why a write was refused, if it was. */
+function attempt(kit: Toolkit, input: Input): Promise<string | undefined> {
+  return kit.lsp(input).then(
+    (answer) => ("applied" in answer && answer.applied ? undefined : "changed nothing"),
+    (error: LspError) => `${error.code}: ${error.message.slice(0, 500)}`,
+  );
+}
+
+/** Every path, mode and byte that is not ignored. */
+function digestOf(root: string): string {
+  const hash = createHash("sha256");
+  for (const file of run(root, "git", "ls-files", "--others", "--exclude-standard", "-z").split("\0").filter(Boolean)) {
+    hash.update(`${file}\0${fs.statSync(path.join(root, file)).mode}\0`).update(fs.readFileSync(path.join(root, file)));
+  }
+  return hash.digest("hex");
+}
