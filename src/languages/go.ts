@@ -32,6 +32,8 @@ export const go: Language = {
         "addMissingImports",
       ],
       editCommands: /^gopls\.(apply_fix|add_import|add_test|change_signature|extract_to_new_file|modify_tags)$/,
+      // gopls trusts a file's modification time, even when it is told that the file changed.
+      restartOn: ({ backdated, file }) => backdated === true && /\.(go|mod|work)$/.test(file),
       driver,
       configure: ({ untrusted }) => ({
         initializationOptions: { pullDiagnostics: true },
