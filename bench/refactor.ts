@@ -40,10 +40,19 @@ async function measure(name: CorpusName): Promise<void> {
   const original = digestOf(root);
   const allowed = judge(name, root).length;
   const undo = () => kit.lsp({ action: "undo", apply_edits: true });
+  /** A random refactor can be harmful too, such as the rename of a method that a library's interface requires. */
+  const breaksIfForced = async (input: Input) => {
+    if (input.action !== "rename") return false;
+    const before = judge(name, root).length;
+    if (await attempt(kit, { ...input, force: true })) return false;
+    const after = judge(name, root).length;
+    await undo();
+    return after > before;
+  };
   let applied = 0;
   for (const [kind, count] of Object.entries(COUNTS[name]) as [Kind, number][]) {
     if (values.only && !values.only.split(",").includes(kind)) continue;
-    const row = { name, kind, harmless: 0, refused: 0, collisions: 0, "collisions refused": 0, broke: 0 };
+    const row = { name, kind, harmless: 0, refused: 0, harmful: 0, "harmful refused": 0, broke: 0 };
     const seconds: number[] = [];
     const unjudged: Input[] = [];
     const total = Math.ceil(count * Number(values.scale));
@@ -52,14 +61,16 @@ async function measure(name: CorpusName): Promise<void> {
       const input = pick(name, root, kind, index, collides);
       const started = performance.now();
       const refusal = await attempt(kit, input);
-      row[collides ? "collisions" : "harmless"] += 1;
-      if (refusal) row[collides ? "collisions refused" : "refused"] += 1;
+      const harmful = collides || (refusal !== undefined && (await breaksIfForced(input)));
+      row[harmful ? "harmful" : "harmless"] += 1;
+      if (refusal) row[harmful ? "harmful refused" : "refused"] += 1;
       else {
         seconds.push((performance.now() - started) / 1000);
         applied += 1;
         unjudged.push(input);
       }
-      if (collides !== (refusal !== undefined)) console.log(JSON.stringify(input), refusal ?? "was applied");
+      if (collides !== (refusal !== undefined))
+        console.log(harmful ? "harmful" : "harmless", JSON.stringify(input), refusal ?? "was applied");
       if (unjudged.length < JUDGE_EVERY && index < total - 1) continue;
       let blamed: Input | undefined;
       for (; unjudged.length > 0 && judge(name, root).length > allowed; applied--) {

@@ -20,10 +20,18 @@ const DECLARATIONS: Record<CorpusName, RegExp> = {
   cobra: /^(?:func (?:\([^)]*\) )?|type |var |const )(?!Test|Benchmark|Example|init\b|main\b|_)(\w+)/,
 };
 
+/** Comments and strings, whose inner lines may quote a declaration. */
+const PROSE: Record<CorpusName, RegExp> = {
+  viem: /^ *\/\*[^]*?\*\//gm,
+  rich: /"""[^]*?"""|'''[^]*?'''/g,
+  cobra: /\/\/.*|"(?:\\.|[^"\\\n])*"|'`'|`[^`]*`/g,
+};
+
 export function declarationsIn(name: CorpusName, directory: string, files = sourcesOf(name, directory)): Declared[] {
   return files.flatMap((file) =>
     fs
       .readFileSync(path.join(directory, file), "utf8")
+      .replace(PROSE[name], (prose) => prose.replace(/(?<=\n)[^\n]+(?=\n)/g, ""))
       .split("\n")
       .flatMap((text, index) => {
         const match = DECLARATIONS[name].exec(text);

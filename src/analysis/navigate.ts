@@ -6,6 +6,7 @@ import {
   TypeDefinitionRequest,
 } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../base/collections.js";
+import { invalid } from "../base/errors.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { placeKey, type Place } from "../workspace/source.js";
@@ -19,7 +20,9 @@ const REQUESTS = {
 /** Where the server leads from a place. */
 export async function goTo(call: Call, feature: keyof typeof REQUESTS, place: Place): Promise<Place[]> {
   const server = (await call.server(place.file)).require(feature);
-  const found = server.places(await server.request(REQUESTS[feature], server.at(place), place.file));
+  const found = server.places(
+    await about(call, place, server.request(REQUESTS[feature], server.at(place), place.file)),
+  );
   call.remember(server, found);
   return onNames(call, found, call.view.read(place.file).slice(place));
 }
@@ -38,13 +41,13 @@ export async function resolveName(call: Call, server: Server, place: Place): Pro
 /** The server's own references, unchecked. */
 export async function referencesFrom(call: Call, server: Server, place: Place): Promise<Place[]> {
   const params = { ...server.at(place), context: { includeDeclaration: true } };
-  const found = await server.request(ReferencesRequest.type, params, place.file);
+  const found = await about(call, place, server.request(ReferencesRequest.type, params, place.file));
   return onNames(call, server.places(found), call.view.read(place.file).slice(place));
 }
 
 export async function hoverAt(call: Call, place: Place): Promise<string> {
   const server = (await call.server(place.file)).require("hover");
-  const hover = await server.request(HoverRequest.type, server.at(place), place.file);
+  const hover = await about(call, place, server.request(HoverRequest.type, server.at(place), place.file));
   const parts = [hover?.contents ?? []].flat().map((part) => {
     if (typeof part === "string") return part;
     return "language" in part ? `\`\`\`${part.language}\n${part.value}\n\`\`\`` : part.value;
@@ -55,6 +58,22 @@ export async function hoverAt(call: Call, place: Place): Promise<string> {
 /** The text at a place. */
 export function spelling(call: Call, place: Place): string {
   return call.view.find(place.file)?.slice(place) ?? "";
+}
+
+/** A word in a comment or a string may be a name, as in a doc link. If the server declines it, the input is at fault. */
+async function about<Result>(call: Call, place: Place, request: Promise<Result>): Promise<Result> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof RequestRefused)) throw error;
+    const text = call.scan(place.file);
+    const region = text.regionAt(text.source.offsetAt(place.start));
+    if (region === "code") throw error;
+    throw invalid(
+      `${call.show(place)} holds no identifier: \`${spelling(call, place)}\` stands in a ${region} there.`,
+      "Point at the name in code, or give it as `symbol` without a line.",
+    );
+  }
 }
 
 /** Some servers point at a whole call or a qualified name. Such a place is narrowed to the name in it. */

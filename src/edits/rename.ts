@@ -85,7 +85,8 @@ async function gather(
     // The preview still shows what was asked for, with the server's objection as the reason why it fails.
     if (spelled.length === 0) throw error;
     spelled.forEach(addPlain);
-    return { ...all, problems: [{ ...origin, message: `${own.name} refuses this rename: ${error.reason}` }] };
+    const message = `${own.name} refuses this rename: ${error.reason.replace(/\s*\n\s*/g, " ")}`;
+    return { ...all, problems: [{ ...origin, message }] };
   }
   if (all.edits.size === 0 && all.moves.length === 0) return all;
 

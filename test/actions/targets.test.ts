@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { Input } from "polylsp";
 import { afterAll, expect, test } from "vitest";
+import { go } from "../support/greeters.js";
 import { project, Project, TSCONFIG } from "../support/project.js";
 
 const own = new Project({
@@ -141,4 +142,12 @@ test("names and paths are text, never patterns or options", async () => {
   await odd.expectReferences({ symbol: "$a", file: "--help $(x).ts" });
   expect(await odd.lsp({ action: "references", symbol: "(a+)+[" })).toMatchObject({ found: false });
   expect(await odd.lsp({ action: "symbols", query: "[*" })).toMatchObject({ count: 0 });
+});
+
+test("a word in a string, which the server declines, is the input's fault and not the server's", async () => {
+  const { lsp } = project(go.files);
+  await expect(lsp({ action: "references", file: go.b, line: 5, symbol: "you" })).rejects.toMatchObject({
+    code: "invalid_input",
+    message: "b/b.go:5:35 holds no identifier: `you` stands in a string there.",
+  });
 });

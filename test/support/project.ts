@@ -155,6 +155,13 @@ export function project(files: Files, options?: ConstructorParameters<typeof Pro
   return made;
 }
 
+/** A copy of examples/shop, with some more files. */
+export function exampleProject(files: Files = {}): Project {
+  const copy = project(files);
+  fs.cpSync(path.join(repository, "examples", "shop"), copy.root, { recursive: true });
+  return copy;
+}
+
 /** What a marked text becomes when every «» place is renamed. */
 export function renamed(text: string, name: string): string {
   return text.replace(/«[^»]*»/g, name).replaceAll("‸", "");

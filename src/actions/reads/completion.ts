@@ -22,7 +22,7 @@ export const completion = defineAction({
   summary: "what can be typed at a position",
   details:
     "Filtered by what is typed before the position, best first, and 50 by default. With `symbol`, the position is the end of that name.",
-  example: { file: "src/checkout.ts", line: 7, column: 15 },
+  example: { file: "src/checkout.ts", line: 6, column: 24 },
   needs: ["completion"],
   input: pointing,
   list: "completions",

@@ -13,7 +13,7 @@ export const hover = defineQuery({
   name: "hover",
   summary: "a symbol's type and docs",
   details: "What an editor shows on hovering, as Markdown.",
-  example: { file: "src/cart.ts", line: 12, column: 3 },
+  example: { file: "src/cart.ts", line: 15, column: 3 },
   needs: ["hover"],
   input: {},
   nothing: { position: null, location: null, contents: "" },

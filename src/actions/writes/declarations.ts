@@ -17,6 +17,7 @@ export const replaceSymbol = withText(
   "replace a whole declaration",
   "`text` stands in for everything from the first decorator or keyword to the end, and is indented to fit. The doc comment stays, unless `text` starts with one.",
   planReplace,
+  "export const RATE = 0.25;",
 );
 
 export const insertBefore = withText(
@@ -55,12 +56,13 @@ function withText<Name extends string>(
   summary: string,
   details: string,
   plan: (call: Call, declaration: Declaration, text: string) => Promise<Plan>,
+  sample = "export const REDUCED_RATE = 0.05;",
 ) {
   return defineAction({
     name,
     summary,
     details: `${details} ${STEP}`,
-    example: { symbol: "RATE", text: "export const REDUCED_RATE = 0.05;", apply_edits: true },
+    example: { symbol: "RATE", text: sample, apply_edits: true },
     effect: "write",
     needs: ["documentSymbol"],
     input: { ...pointing, text, ...writing },
