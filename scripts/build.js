@@ -12,7 +12,12 @@ rmSync("dist", { recursive: true, force: true });
 // Loading hundreds of small modules would cost more than a warm answer does, so dependencies are bundled too. The
 // output is flat, because files find one another, and the declarations, by their names.
 await build({
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", "sandbox-worker": "src/sandbox/worker.ts" },
+  entryPoints: {
+    index: "src/index.ts",
+    cli: "src/cli/main.ts",
+    daemon: "src/daemon/main.ts",
+    "sandbox-worker": "src/sandbox/worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Action } from "../actions/action.js";
 import { invalid, messageOf } from "../base/errors.js";
@@ -29,7 +28,7 @@ export async function inputOf(action: Action, words: string[], flags: Values, io
   };
   // One value may be a whole list, as it may over MCP.
   for (const [key, value] of entries) if (Array.isArray(value) && value.length === 1) input[key] = value[0];
-  if (input.text === "-") input.text = await io.input();
+  if (input.text === "-") input.text = await io.read();
 
   const exists = (word: string) =>
     [io.cwd, path.resolve(io.cwd, root)].some((base) => statIfPresent(path.resolve(base, word)));
@@ -70,15 +69,17 @@ export async function inputOf(action: Action, words: string[], flags: Values, io
 }
 
 async function scripts(words: string[], io: Io): Promise<string[]> {
-  if (words.length === 0 || words[0] === "-") return [await io.input()];
-  return words.map((word) => {
+  if (words.length === 0 || words[0] === "-") return [await io.read()];
+  const texts: string[] = [];
+  for (const word of words) {
     try {
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path.resolve(io.cwd, word)));
+      texts.push(await io.read(path.resolve(io.cwd, word)));
     } catch (error) {
       throw invalid(
         `The script ${word} cannot be read: ${messageOf(error)}.`,
         "Name a JavaScript file in UTF-8, or pass --code.",
       );
     }
-  });
+  }
+  return texts;
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import type { Action } from "../actions/action.js";
-import { Engine } from "../actions/engine.js";
 import type { WriteOptions } from "../actions/parameters.js";
 import { objectOf } from "../actions/reply.js";
 import type { ScriptApi } from "../actions/script/api.js";
@@ -10,6 +9,8 @@ import { describeTool, type ToolDefinition } from "../actions/tool.js";
 import type { Answer, Lsp } from "../actions/types.js";
 import { describeCaller, type Caller, type ScriptLimits } from "../base/caller.js";
 import { LspError } from "../base/errors.js";
+import { DaemonClient } from "../daemon/client.js";
+import { engineFor } from "../daemon/engine.js";
 
 export interface ToolkitOptions {
   /** What relative paths start from. It is also a boundary: files beyond it are `outside_root`. */
@@ -29,6 +30,8 @@ export interface ToolkitOptions {
   script?: Partial<ScriptLimits>;
   /** Laid over the process's environment, for this toolkit and its servers. */
   env?: Record<string, string | undefined>;
+  /** Shares the daemon's servers with the command and MCP. A `transaction` still runs on servers of this process. */
+  daemon?: boolean;
 }
 
 /** The tool for an agent framework. */
@@ -45,12 +48,17 @@ export interface Toolkit {
     work: (lsp: ScriptApi) => Result | Promise<Result>,
     options?: WriteOptions & { root?: string; signal?: AbortSignal },
   ) => Promise<Omit<Answer<"execute">, "result"> & { result: Result }>;
-  /** Stops the servers. A later call starts them again. */
+  /** Stops the servers, but not the daemon's. A later call starts them again. */
   close: () => Promise<void>;
 }
 
-export function openToolkit({ onProgress, env, ...options }: ToolkitOptions, { follow }: { follow: boolean }): Toolkit {
-  const engine = new Engine();
+export function openToolkit(
+  { onProgress, env, daemon, ...options }: ToolkitOptions,
+  { follow }: { follow: boolean },
+): Toolkit {
+  const environment = { ...process.env, ...env };
+  const engine = engineFor(environment);
+  const service = daemon ? new DaemonClient({ env: environment, cwd: process.cwd() }, engine) : engine;
   const id = randomUUID();
   const describe = () => describeCaller({ ...options, id, env: { ...process.env, ...env } });
   let known: Caller | undefined = follow ? undefined : describe();
@@ -64,12 +72,12 @@ export function openToolkit({ onProgress, env, ...options }: ToolkitOptions, { f
 
   return {
     lsp: ((input: unknown, given?: { signal?: AbortSignal }) =>
-      engine.answer(caller(), input, optionsOf(given))) as Lsp,
+      service.answer(caller(), input, optionsOf(given))) as Lsp,
     get tool() {
       return (tool ??= {
         ...describeTool(caller().readOnly),
         call: (input, given) =>
-          engine.print(caller(), input, optionsOf(given)).then(
+          service.print(caller(), input, optionsOf(given)).then(
             ({ text }) => text,
             (error: unknown) => errorText(LspError.from(error)),
           ),
@@ -87,6 +95,6 @@ export function openToolkit({ onProgress, env, ...options }: ToolkitOptions, { f
       });
       return objectOf(reply) as Answer<"execute"> & { result: Result };
     },
-    close: () => engine.close(),
+    close: () => service.close(),
   };
 }

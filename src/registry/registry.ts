@@ -31,15 +31,21 @@ const VACANT_MS = 60_000;
 /** The workspaces and servers of one toolkit or daemon: one server per language, root and way of launching it. */
 export class Registry {
   retention = retentionOf({});
+  /** Told when a server starts or ends. */
+  log: (line: string) => void = () => {};
   readonly #workspaces = new Map<string, { workspace: Workspace; lastUsed: number }>();
   readonly #slots = new Map<string, Slot>();
   readonly #memos = new WeakMap<Workspace, Memo>();
   readonly #acquaintances = new LRUCache<string, Acquaintance>({ max: 200 });
   #tidying: NodeJS.Timeout | undefined;
-  readonly pointedTo = new LRUCache<string, { workspace: string; root: string; language: string }>({ max: 5000 });
 
   get slots(): Slot[] {
     return [...this.#slots.values()];
+  }
+
+  /** The roots of the workspaces whose files are being followed. */
+  get directories(): string[] {
+    return [...this.#workspaces.keys()];
   }
 
   workspace(directory: string): Workspace {
@@ -68,11 +74,11 @@ export class Registry {
     const known = remember(this.#memoOf(workspace, catalog).slots, caller, () => new Map());
     return remember(known, `${language.id}:${root}`, () => {
       const choice = chooseServer(language, catalog, caller, projectOf(caller, root, workspace));
-      const picksToolchain = (name: string) => name.toUpperCase() === "PATH" || language.environment?.test(name);
+      const picksToolchain = (name: string) => /^(PATH|POLYLSP_TRACE)$/i.test(name) || language.environment?.test(name);
       const toolchain = Object.entries(caller.env).filter(([name]) => picksToolchain(name));
       const launch = [choice.spec.name, choice.command, choice.args, choice.config, caller.untrusted, caller.home];
       const key = JSON.stringify([language.id, root, workspace.root, launch, toolchain.sort()]);
-      return remember(this.#slots, key, () => new Slot({ language, root, workspace, choice }));
+      return remember(this.#slots, key, () => new Slot({ language, root, workspace, choice }, this.log));
     });
   }
 

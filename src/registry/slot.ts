@@ -44,7 +44,10 @@ export class Slot {
   /** Whether any of the callers that have waited for this start allows an install. */
   #mayInstall = false;
 
-  constructor(readonly placement: Placement) {}
+  constructor(
+    readonly placement: Placement,
+    private readonly log?: (line: string) => void,
+  ) {}
 
   get state(): ServerState {
     if (this.#starting) return this.#phase;
@@ -164,7 +167,12 @@ export class Slot {
       },
       progress: this.#progress,
     });
-    client.channel.lifetime.addEventListener("abort", () => removeDirectory(scratch));
+    const { pid, lifetime } = client.channel;
+    this.log?.(`Started ${spec.name} as process ${pid}, for ${root}`);
+    lifetime.addEventListener("abort", () => {
+      removeDirectory(scratch);
+      this.log?.(client.needsRestart ? `Stopped process ${pid}` : `Lost process ${pid}: ${messageOf(lifetime.reason)}`);
+    });
 
     const handshake = new AbortController();
     const silence = new Error(`${executable.command} did not answer \`initialize\` within ${HANDSHAKE_MS / 1000} s.`);

@@ -1,0 +1,74 @@
+import { messageOf } from "../base/errors.js";
+import { counted } from "../base/words.js";
+import { addressesIn, type Address } from "../daemon/address.js";
+import type { DaemonClient } from "../daemon/client.js";
+import { DaemonGone, Link } from "../daemon/link.js";
+import type { DaemonReport } from "../daemon/report.js";
+import type { Request, Results } from "../daemon/wire.js";
+import type { Io } from "./io.js";
+
+/** `daemon status`. It starts nothing. */
+export async function showDaemon({ address, unavailable }: DaemonClient, io: Io, json: boolean): Promise<void> {
+  const [own, ...others] = await Promise.all(
+    addressesIn(address.home).map((each) =>
+      ask(each, { method: "report" }, io).catch((error: unknown) => {
+        io.signal.throwIfAborted();
+        if (each.name === address.name) unavailable ??= messageOf(error);
+      }),
+    ),
+  );
+  const rest = others.flatMap((report) => report ?? []);
+  if (json) {
+    const report = own ?? { pid: null, socket: address.socket, log: address.log, servers: [] };
+    return io.out(`${JSON.stringify({ running: own !== undefined, ...report, unavailable, others: rest })}\n`);
+  }
+  const lines = own ? described(own) : ["The daemon is not running.", `log: ${address.log}`];
+  if (unavailable !== undefined) lines.push(`Calls from here run without a daemon: ${unavailable}.`);
+  for (const report of rest) lines.push("", "For callers on other terms:", ...described(report));
+  io.out(`${lines.join("\n")}\n`);
+}
+
+/** `daemon stop`. It returns once the daemons of this build, and their servers, have gone. */
+export async function stopDaemon({ address }: DaemonClient, io: Io, json: boolean): Promise<void> {
+  const outcomes = await Promise.all(
+    addressesIn(address.home).map((each) =>
+      ask(each, { method: "stop" }, io).then(
+        () => false,
+        (error: unknown) => {
+          if (error instanceof DaemonGone) return true;
+          throw error;
+        },
+      ),
+    ),
+  );
+  const stopped = outcomes.includes(true);
+  io.out(
+    `${json ? JSON.stringify({ stopped }) : stopped ? "The daemon has stopped." : "The daemon is not running."}\n`,
+  );
+}
+
+async function ask<R extends Request>(address: Address, request: R, io: Io): Promise<Results[R["method"]] | undefined> {
+  const link = await Link.to(address);
+  return link?.request(request, { signal: io.signal }).finally(() => link.close());
+}
+
+function described({ pid, version, uptime_s, memory_mb, clients, log, socket, servers }: DaemonReport): string[] {
+  const lines = servers.map((server) => {
+    const facts = [server.state, server.pid && `pid ${server.pid}`, server.memory_mb && `${server.memory_mb} MB`];
+    const idle = `idle for ${duration(server.idle_s)}`;
+    return `  ${server.language}: ${server.lsp_server} in ${server.root}, ${[...facts.filter(Boolean), idle].join(", ")}`;
+  });
+  return [
+    `The daemon is running: pid ${pid}, version ${version}, up for ${duration(uptime_s)}, ${counted(clients, "client")}.`,
+    `memory: ${memory_mb} MB, servers apart`,
+    `log: ${log}`,
+    `socket: ${socket}`,
+    `${counted(servers.length, "server")}${servers.length > 0 ? ":" : "."}`,
+    ...lines,
+  ];
+}
+
+function duration(seconds: number): string {
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}

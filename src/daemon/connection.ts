@@ -1,0 +1,119 @@
+import type { Socket } from "node:net";
+import type { Engine } from "../actions/engine.js";
+import { abortable } from "../base/async.js";
+import type { Caller } from "../base/caller.js";
+import { LspError } from "../base/errors.js";
+import { addActions } from "../cli/command.js";
+import { Program } from "../cli/program.js";
+import type { DaemonReport } from "./report.js";
+import { receive, send, type Question, type Request, type ToClient, type ToDaemon } from "./wire.js";
+
+export interface Host {
+  engine: Engine;
+  report(): Promise<DaemonReport>;
+  stop(reason: string): void;
+  log(line: string): void;
+  /** Notes that a call has ended. */
+  worked(): void;
+}
+
+interface Running {
+  ending: AbortController;
+  /** The client has been asked to allow a write. */
+  writing: boolean;
+  replied?: (reply: ToDaemon & { type: "reply" }) => void;
+  done?: Promise<void>;
+}
+
+/** The daemon's side of one client. Its calls end when it leaves. */
+export class Connection {
+  readonly #running = new Map<number, Running>();
+  /** One object for as long as it is the same, because the registry remembers its choices by the caller's identity. */
+  #caller: Caller | undefined;
+  #dismissed = false;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly host: Host,
+  ) {
+    receive<ToDaemon>(socket, (message) => this.#heard(message));
+    for (const event of ["end", "close"]) socket.once(event, () => void this.dismiss());
+  }
+
+  get busy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  beat(): void {
+    if (this.busy) send(this.socket, { id: 0, type: "beat" });
+  }
+
+  /** Cancels every call. A client that is still there repeats them on the next daemon. */
+  async dismiss(): Promise<void> {
+    this.#dismissed = true;
+    for (const { ending } of this.#running.values()) ending.abort();
+    for (const { done } of this.#running.values()) await done;
+  }
+
+  #heard(message: ToDaemon): void {
+    const { id } = message;
+    if (message.type === "cancel") return this.#running.get(id)?.ending.abort();
+    if (message.type === "reply") return this.#running.get(id)?.replied?.(message);
+    if (this.#dismissed) return;
+    if (message.request.method === "stop") return this.host.stop("it was asked to");
+    this.#caller = message.caller ?? this.#caller;
+    const running: Running = { ending: new AbortController(), writing: false };
+    const tell = (news: ToClient) => {
+      if (!this.#dismissed || running.writing) send(this.socket, news);
+    };
+    this.#running.set(id, running);
+    running.done = this.#run(id, message.request, running, tell)
+      .then((result) => tell({ id, type: "result", result }))
+      .catch((thrown: unknown) => {
+        const error = LspError.from(thrown);
+        if (error.code === "internal")
+          this.host.log(error.cause instanceof Error ? `${error.cause.stack}` : error.message);
+        tell({ id, type: "error", error: error.toJSON() });
+      })
+      .finally(() => {
+        this.#running.delete(id);
+        if (message.request.method !== "report") this.host.worked();
+      });
+  }
+
+  async #run(id: number, request: Request, running: Running, tell: (news: ToClient) => void): Promise<unknown> {
+    const { engine } = this.host;
+    const { signal } = running.ending;
+    const ask = async (question: Question) => {
+      signal.throwIfAborted();
+      running.writing ||= question.about === "write";
+      const reply = new Promise<ToDaemon & { type: "reply" }>((resolve) => (running.replied = resolve));
+      tell({ id, type: "question", question });
+      const { text = "", error } = await abortable(reply, signal);
+      if (error) throw LspError.fromJSON(error);
+      return text;
+    };
+    const progress = (text: string) => tell({ id, type: "progress", text });
+    const beforeWrite = async () => {
+      await ask({ about: "write" });
+    };
+    const options = { signal, progress, beforeWrite };
+
+    if (request.method === "answer") return engine.answer(this.#caller!, request.input, options);
+    if (request.method === "print")
+      return engine.print(this.#caller!, request.input, { ...options, colour: request.colour });
+    if (request.method !== "command") return this.host.report();
+    // The output goes with the result, so that a command that has to be repeated prints it once.
+    let stdout = "";
+    const program = new Program(request.argv, {
+      ...request.shell,
+      signal,
+      beforeWrite,
+      out: (text) => (stdout += text),
+      err: progress,
+      read: (file) => ask({ about: "read", file }),
+    });
+    const status = await addActions(program, engine).run();
+    return { status, stdout };
+  }
+}
