@@ -196,6 +196,7 @@ export class Call {
       if (this.catalog.languageOf(file)?.id !== language.id) return !dependsOn(language, file);
       const isNew = !this.view.disk.find(file);
       const drafts = choice.spec.drafts ?? "edits";
+      if (drafts === "everything") return true;
       return source !== null && drafts !== "nothing" && (!isNew || drafts === "edits and new files");
     });
   }
