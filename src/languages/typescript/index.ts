@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Language } from "../types.js";
+import { chooseServer } from "./legacy.js";
 import { modules } from "./modules.js";
 import { syntax } from "./syntax.js";
 import { tscServer } from "./tsc.js";
+import { tsserver } from "./tsserver.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -32,7 +34,8 @@ export const typescript: Language = {
     const scopes = existsSync(directory) ? readdirSync(directory).filter((name) => name.startsWith("@")) : [];
     return [directory, ...scopes.map((name) => path.join(directory, name))];
   },
-  servers: [tscServer],
+  servers: [tscServer, tsserver],
+  chooseServer,
   syntax,
   outline: {
     heritage: /^([^{;=]*(?:<[^{;]*>)?[^{;=]*)\{/,

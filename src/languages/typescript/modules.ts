@@ -1,15 +1,57 @@
 import path from "node:path";
 import { ancestors, isInside } from "../../base/paths.js";
+import { escapeRegExp } from "../../base/words.js";
 import { scan } from "../../workspace/syntax.js";
 import type { Place } from "../../workspace/source.js";
-import type { View } from "../../workspace/view.js";
+import { wholeWord, type View } from "../../workspace/view.js";
 import type { ModuleRules } from "../types.js";
+import { jsonOf } from "./config.js";
+import { layoutOf } from "./layout.js";
+import { JAVASCRIPT, SOURCE, stemOf } from "./paths.js";
 import { syntax } from "./syntax.js";
 
-const SOURCE = /\.[cm]?[jt]sx?$/;
 const OUTPUT = /(^|[\\/])(dist|build|out|lib|_?esm|_?cjs|_?types|node_modules)[\\/]/;
 
-export const modules: ModuleRules = { aliasSites, isBuiltFrom };
+export const modules: ModuleRules = { namesOf, aliasSites, isBuiltFrom };
+
+/** Words of which a specifier that leads to `file` holds one. */
+export function specifierWords(view: View, file: string): string[] {
+  const { base, dir } = path.parse(file);
+  // What follows the first dot may be left out: an extension, or a platform's suffix as in `button.ios.tsx`.
+  const stem = /^.[^.]*/.exec(base)?.[0] ?? base;
+  const layout = layoutOf(view);
+  const isEntry = layout.isEntry(file);
+  const entered = isEntry ? [layout.packageOf(file)!.directory] : stem === "index" ? [dir] : [];
+  const own = [stem, ...entered.map((each) => path.basename(each))];
+  const aliases = layout.aliasesOf(file).filter((alias) => !own.some((word) => wholeWord(word).test(alias)));
+  // A package may be built in ways that no config tells of, so any file of it may stand behind its name.
+  const { name } = layout.packageOf(file) ?? {};
+  const packageName = name !== undefined && (isEntry || layout.packages.size > 1) ? [name] : [];
+  return [...new Set([...own, ...aliases, ...packageName, ...entered.flatMap((each) => upwardWords(view, each))])];
+}
+
+/** The endings of the specifiers, such as `".."`, by which files in a directory import it without naming it. */
+function upwardWords(view: View, directory: string): string[] {
+  const inside = view.textFiles().filter((file) => isInside(directory, file) && SOURCE.test(file));
+  const specifiers = inside.flatMap((file) => view.find(file)?.text.match(/(["'`])[./]*\.\/?\1/g) ?? []);
+  return [...new Set(specifiers)];
+}
+
+function namesOf(view: View, file: string): string[] | undefined {
+  const texts = [view.find(file), view.disk.find(file)].flatMap((source) => source?.text ?? []);
+  const isModule = (text: string) =>
+    /^(?:import|export)\b(?!\s*\()|\b(?:require\(|module\.exports\b|exports\.)/m.test(text);
+  const reachesAll = (text: string) =>
+    !isModule(text) || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
+  if (texts.some(reachesAll)) return undefined;
+  const words = specifierWords(view, file);
+  // JavaScript also imports types in comments, where the search for importers does not look.
+  const inComment = new RegExp(
+    `(?:\\{[^\\n]*\\bimport\\(|@import\\b[^"']*)["'][^"']*${escapeRegExp(path.basename(stemOf(file)))}`,
+  );
+  const typed = view.filesWith(words[0]!).some((each) => JAVASCRIPT.test(each) && inComment.test(view.read(each).text));
+  return typed ? undefined : words;
+}
 
 /** A default export is imported under any name, so its importers are found by the module's name instead. */
 function aliasSites(view: View, references: readonly Place[]): Place[] {
@@ -25,8 +67,8 @@ function aliasSites(view: View, references: readonly Place[]): Place[] {
     const text = scan(source, syntax);
     return text.linkage.flatMap(({ start, end }) => {
       const statement = source.text.slice(start, end);
-      const specifier = /["'](.*)["']/.exec(statement)?.[1] ?? "";
-      if (!/^[./]+$/.test(specifier) && ![...names].some((name) => specifier.includes(name))) return [];
+      const specifier = /["'].*["']/.exec(statement)?.[0] ?? "";
+      if (![...names].some((name) => specifier.includes(name))) return [];
       const bindings =
         /^(?:import|const|let|var)\s+(?:type\s+)?([\w$]+)\s*(?:,|from\b|=)|\b(default)\b(?:\s*(?:as\b|:)\s*([\w$]+))?/dg;
       return Array.from(statement.matchAll(bindings), ({ indices }) => {
@@ -37,17 +79,11 @@ function aliasSites(view: View, references: readonly Place[]): Place[] {
   });
 }
 
-/** Words of which a specifier that leads to `file` holds one. */
-function specifierWords(view: View, file: string): string[] {
-  const stem = path.basename(file).replace(/(\.d)?\.[^.]+$/, "");
-  const own = stem === "index" ? [stem, path.basename(path.dirname(file))] : [stem];
-  const name = packageOf(view, file)?.name;
-  return name ? [...own, name] : own;
-}
-
 function isBuiltFrom(view: View, file: string, source: string): boolean {
-  const [built, original] = [packageOf(view, file), packageOf(view, source)];
+  const layout = layoutOf(view);
+  const [built, original] = [packageAround(view, file), layout.packageOf(source)];
   if (!built || !original || !/\.(d\.[cm]?ts|[cm]?js)$/.test(file) || file === source) return false;
+  if (layout.outputsOf(source).includes(file)) return true;
   if (built.directory !== original.directory) return built.name !== undefined && built.name === original.name;
   const outputOf = (each: string) => OUTPUT.exec(path.relative(built.directory, each))?.[2];
   return (
@@ -55,11 +91,12 @@ function isBuiltFrom(view: View, file: string, source: string): boolean {
   );
 }
 
-function packageOf(view: View, file: string): { directory: string; name: string | undefined } | undefined {
+/** The package of any file under the root, an installed one included. */
+function packageAround(view: View, file: string): { directory: string; name: string | undefined } | undefined {
   for (const directory of ancestors(path.dirname(file))) {
     if (!isInside(view.workspace.root, directory)) return undefined;
-    const name = /"name"\s*:\s*"([^"]+)"/.exec(view.find(path.join(directory, "package.json"))?.text ?? "")?.[1];
-    if (name) return { directory, name };
+    const { name } = jsonOf(view.find(path.join(directory, "package.json")));
+    if (typeof name === "string") return { directory, name };
   }
   return undefined;
 }

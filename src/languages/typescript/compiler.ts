@@ -1,0 +1,66 @@
+import type { SourceFile } from "typescript/ast";
+import { API } from "typescript/async";
+import type { AsyncTransport } from "typescript/async/transport";
+import { createFileSystemLayer } from "typescript/fs";
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver-protocol/node";
+import { abortable } from "../../base/async.js";
+import { LspError } from "../../base/errors.js";
+import { spawnOwned } from "../../base/process.js";
+import type { Source } from "../../workspace/source.js";
+import type { View } from "../../workspace/view.js";
+import { bundledCompiler } from "./binary.js";
+
+/**
+ * Lends the bundled compiler's API for one piece of work. The API's protocol changes with every version, and the live
+ * server may be any version, so it gets a process of its own; that starts in milliseconds and ends with the work.
+ * Loading this module is slow, so it is only ever imported on demand.
+ */
+export async function withCompiler<T>(view: View, signal: AbortSignal, work: (api: API) => Promise<T>): Promise<T> {
+  const remedy = "Install polylsp again, with its optional dependencies, then repeat the call.";
+  const failure = (what: string) =>
+    new LspError("server_failed", { message: `The bundled TypeScript ${what}`, remedy });
+  const compiler = bundledCompiler();
+  if (!compiler) throw failure("has no binary for this platform.");
+
+  const { root } = view.workspace;
+  const { child, kill } = spawnOwned(compiler.command, ["--api", "--async", "--cwd", root], { cwd: root, env: {} });
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (said = (said + text).slice(0, 2000)));
+  const ended = new Promise<never>((_resolve, reject) => {
+    child.once("error", (error) => reject(failure(`could not be started: ${error.message}.`)));
+    child.once("close", () => reject(failure(`ended unexpectedly. ${said}`)));
+  });
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
+  connection.listen();
+  const send = (method: string, payload: string) =>
+    connection.sendRequest<unknown>(method, ...(payload ? [JSON.parse(payload) as unknown] : []));
+  const reply = <Value>(value: Value) => ({ value, bytesSent: 0, bytesReceived: 0 });
+  const transport: AsyncTransport = {
+    request: async (method, payload) => reply(JSON.stringify(await send(method, payload))),
+    async requestBinary(method, payload) {
+      const answer = (await send(method, Buffer.from(payload).toString())) as { data: string } | null;
+      return reply(new Uint8Array(Buffer.from(answer?.data ?? "", "base64")));
+    },
+    close: kill,
+  };
+  try {
+    return await abortable(Promise.race([work(new API({ transport })), ended]), signal);
+  } finally {
+    connection.dispose();
+    kill();
+  }
+}
+
+/** The syntax tree of a text. Its offsets are those of `source.text`. */
+export async function parse(api: API, { file, text }: Source): Promise<SourceFile> {
+  return (await api.createSourceFile(file, text)).sourceFile;
+}
+
+/** A view's draft, and some more texts, as a layer over the compiler's file system. */
+export function layerOf(view: View, more: Iterable<readonly [string, string]> = []) {
+  const drafted = [...view.overlay].flatMap(([file, source]) => (source ? [[file, source.text] as const] : []));
+  return createFileSystemLayer([...new Map([...drafted, ...more])], { removedPaths: view.removed });
+}

@@ -1,0 +1,113 @@
+import path from "node:path";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { mapLimited } from "../../base/async.js";
+import { RequestRefused } from "../../client/channel.js";
+import type { Client } from "../../client/client.js";
+import { pullDiagnostics } from "../../client/diagnostics.js";
+import { Session } from "../../client/session.js";
+import type { Driver } from "../../client/types.js";
+import { Source } from "../../workspace/source.js";
+import { View } from "../../workspace/view.js";
+import type { Config } from "./config.js";
+import { layoutOf, type Layout } from "./layout.js";
+import { equivalentOf, majorFor, obstacleIn } from "./legacy.js";
+import { checkedAmong, faultsOf, projectCaveats } from "./projects.js";
+
+/** Errors for syntax that older compilers accept: `module A {}` for a namespace, and `assert` for import attributes. */
+const NEWLY_REJECTED: readonly unknown[] = [1540, 2880];
+
+export function tscDriver(client: Client): Driver {
+  const { channel, documents, launch } = client;
+  const real = (file: string) => launch.mirror?.fromMirror(file) ?? file;
+  /** For each config, a file of its project that is open. A project with none is dropped between requests. */
+  const anchors = new Map<string, string>();
+  let shown: { layout?: Layout; files: Set<string> } = { files: new Set() };
+  let gaps: string[] = [];
+
+  const configOf = async (file: string, view: View, signal: AbortSignal) => {
+    try {
+      const params = { textDocument: { uri: client.uri(file) } };
+      const { configFilePath } = await channel.request<{ configFilePath: string }>(
+        "custom/projectInfo",
+        params,
+        signal,
+      );
+      return configFilePath ? real(path.resolve(configFilePath)) : undefined;
+    } catch (error) {
+      // The previews of 7.0 lack this request.
+      if (error instanceof RequestRefused) return layoutOf(view).ownerOf(file)?.file;
+      throw error;
+    }
+  };
+  const isLoaded = (config: string) => documents.get(anchors.get(config) ?? "") !== undefined;
+
+  /** An open config overrides the one on disk. */
+  const showEquivalents = (view: View) => {
+    const layout = layoutOf(launch.mirror ? view : view.disk);
+    if (layout === shown.layout) return;
+    const files = new Set<string>();
+    for (const config of layout.projects) {
+      const text = equivalentOf(layout, config);
+      if (text === undefined) continue;
+      documents.open(Source.fromText(config.file, text), { hold: true, languageId: "json" });
+      files.add(config.file);
+    }
+    for (const file of shown.files) if (!files.has(file)) documents.close(file);
+    shown = { layout, files };
+  };
+
+  /** What the server has pushed about a config. Places in an equivalent mean nothing in the real file. */
+  const configDiagnostics = (file: string): Diagnostic[] => {
+    const top = { line: 0, character: 0 };
+    const pushed = client.published.get(file)?.diagnostics ?? [];
+    return shown.files.has(file) ? pushed.map((each) => ({ ...each, range: { start: top, end: top } })) : pushed;
+  };
+
+  const gapsOf = (view: View, config: Config) => {
+    const obstacle = shown.files.has(config.file) ? obstacleIn(view, config) : undefined;
+    const remedy = "Install the project's own TypeScript, so that typescript-language-server can serve it.";
+    return [...faultsOf(layoutOf(view), config), ...(obstacle ? [`${obstacle}. ${remedy}`] : [])];
+  };
+
+  return {
+    prepare: async (view) => showEquivalents(view),
+    // The client has just put the disk's text in place of any equivalent whose file changed.
+    changed: async () => void (shown = { files: shown.files }),
+    caveats: () => projectCaveats(shown.layout ?? layoutOf(View.of(launch.workspace)), real(launch.root)),
+    diagnosticGaps: () => gaps,
+    async knows(file, signal) {
+      if (launch.workspace.read(file)?.validUtf8 === false) return false;
+      const config = await configOf(file, View.of(launch.workspace), signal);
+      if (config === undefined || isLoaded(config)) return config !== undefined;
+      anchors.set(config, file);
+      return false;
+    },
+    async checkedFiles(files, view, signal) {
+      showEquivalents(view);
+      const { sources, configs } = await checkedAmong(files, layoutOf(view), async (file) => {
+        const config = await configOf(file, view, signal);
+        if (config !== undefined && !isLoaded(config)) {
+          anchors.set(config, file);
+          await new Session(client, view, signal).prepare(file);
+        }
+        return config;
+      });
+      return [...sources, ...configs.filter((file) => configDiagnostics(file).length > 0)];
+    },
+    async diagnostics(files, view, signal) {
+      const session = new Session(client, view, signal);
+      const layout = layoutOf(view);
+      const isConfig = (file: string) => layout.files.includes(file);
+      const ofSource = async (file: string) => {
+        const found = await pullDiagnostics(session, file);
+        const config = found.some(({ code }) => NEWLY_REJECTED.includes(code)) && layout.configFor(file);
+        const isOlder = config && majorFor(layout, config) < 7;
+        return isOlder ? found.filter(({ code }) => !NEWLY_REJECTED.includes(code)) : found;
+      };
+      const sources = files.filter((file) => !isConfig(file));
+      const pulled = await mapLimited(sources, async (file) => [file, await ofSource(file)] as const, 4);
+      gaps = [...new Set(sources.flatMap((file) => layout.ownerOf(file) ?? []))].flatMap((each) => gapsOf(view, each));
+      return new Map([...pulled, ...files.filter(isConfig).map((file) => [file, configDiagnostics(file)] as const)]);
+    },
+  };
+}
