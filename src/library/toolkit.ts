@@ -4,13 +4,12 @@ import type { WriteOptions } from "../actions/parameters.js";
 import { objectOf } from "../actions/reply.js";
 import type { ScriptApi } from "../actions/script/api.js";
 import { transactionOf } from "../actions/script/transaction.js";
-import { errorText } from "../actions/text.js";
 import { describeTool, type ToolDefinition } from "../actions/tool.js";
 import type { Answer, Lsp } from "../actions/types.js";
 import { describeCaller, type Caller, type ScriptLimits } from "../base/caller.js";
-import { LspError } from "../base/errors.js";
 import { DaemonClient } from "../daemon/client.js";
 import { engineFor } from "../daemon/engine.js";
+import { failureText } from "../mcp/failure.js";
 
 export interface ToolkitOptions {
   /** What relative paths start from. It is also a boundary: files beyond it are `outside_root`. */
@@ -79,7 +78,7 @@ export function openToolkit(
         call: (input, given) =>
           service.print(caller(), input, optionsOf(given)).then(
             ({ text }) => text,
-            (error: unknown) => errorText(LspError.from(error)),
+            (error: unknown) => failureText(error, input),
           ),
       });
     },

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Service } from "../actions/engine.js";
-import { errorText } from "../actions/text.js";
 import { describeTool, INSTRUCTIONS } from "../actions/tool.js";
 import { describeCaller, positive, type Caller, type CallerOptions } from "../base/caller.js";
-import { invalid, LspError } from "../base/errors.js";
+import { invalid } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
+import { failureText } from "./failure.js";
 
 /** Some hosts end a call at 60 s whatever its progress says, so ours end before that. */
 const CALL_MS = 50_000;
@@ -54,8 +54,7 @@ function createServer(caller: Caller, service: Service): Server {
       const { text } = await service.print(caller, params.arguments ?? {}, { signal: mcpReq.signal, progress });
       return { content: [{ type: "text", text }] };
     } catch (thrown) {
-      const error = LspError.from(thrown);
-      const text = params.arguments?.output === "json" ? JSON.stringify(error) : errorText(error);
+      const text = failureText(thrown, params.arguments);
       return { content: [{ type: "text", text }], isError: true };
     }
   });
