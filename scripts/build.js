@@ -1,17 +1,19 @@
 // Bundles the package into dist/, and emits its type declarations beside it.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { notices } from "./notices.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
 // Loading hundreds of small modules would cost more than a warm answer does, so dependencies are bundled too. The
 // output is flat, because files find one another, and the declarations, by their names.
-await build({
+const { metafile } = await build({
+  metafile: true,
   entryPoints: {
     index: "src/index.ts",
     cli: "src/cli/main.ts",
@@ -34,6 +36,7 @@ await build({
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(metafile));
 
 const compiler = path.join(createRequire(import.meta.url).resolve("typescript/package.json"), "../bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import { openToolkit, type Toolkit, type ToolkitOptions } from "./library/toolkit.js";
 import type { Lsp } from "./actions/types.js";
 
