@@ -1,6 +1,7 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, setMaxListeners } from "node:events";
 import { appendFileSync } from "node:fs";
 import type { Socket } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
 import {
   CancellationTokenSource,
   createMessageConnection,
@@ -38,6 +39,7 @@ export class RequestRefused extends LspError {
 
 const STDERR_KEPT = 4000;
 const POLITE_STOP_MS = 1000;
+const LONGEST_PAUSE_MS = 100;
 
 /** A server's process and the messages to and from it. It never keeps this process alive. */
 export class Channel {
@@ -60,6 +62,7 @@ export class Channel {
     const ending = new AbortController();
     this.pid = child.pid;
     this.lifetime = ending.signal;
+    setMaxListeners(0, this.lifetime);
     this.#kill = kill;
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
@@ -152,6 +155,13 @@ export class Channel {
     } finally {
       this.#events.off("*", check);
       this.#waiting.delete(fail);
+    }
+  }
+
+  /** The same for a condition that the server does not announce, and must be asked about. */
+  async poll(condition: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
+    for (let pause = 1; !(await condition()); pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+      await abortable(delay(pause, undefined, { ref: false }), signal);
     }
   }
 

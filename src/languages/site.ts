@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { systemCode } from "../base/errors.js";
-import { displayPath } from "../base/paths.js";
+import { displayPath, isInside, realPath } from "../base/paths.js";
 import { processAlive } from "../base/process.js";
-import { Replica, type ReplicaRules } from "../client/replica.js";
+import { link, Replica, type ReplicaRules } from "../client/replica.js";
+import type { View } from "../workspace/view.js";
 import type { Start } from "./types.js";
 
 /** Where a server that must not work in the project works instead. */
@@ -18,16 +19,24 @@ export interface Site {
   pathOf: (file: string) => string;
 }
 
+export interface SiteRules extends ReplicaRules {
+  /** Matches the names of the build files. */
+  builds: RegExp;
+}
+
 /** With `kept`, the site outlives the server, so that the next one finds its build or index warm. */
-export function siteOf(start: Start, rules: ReplicaRules, { kept }: { kept: boolean }): Site {
+export function siteOf(start: Start, rules: SiteRules, { kept }: { kept: boolean }): Site {
   const { root, directory, scratch, view } = start;
   const { workspace } = view;
   if (directory !== root) {
     const pathOf = (file: string) => (workspace.shallow ? file : path.join(directory, path.relative(root, file)));
     // A mirror links to what the project ignores, and a build would write through those links.
-    for (const each of workspace.shallow ? [] : workspace.tree.directories.keys()) {
-      const isLink = () => fs.lstatSync(pathOf(each), { throwIfNoEntry: false })?.isSymbolicLink();
-      if (rules.outputs.test(displayPath(workspace.root, each)) && isLink()) fs.unlinkSync(pathOf(each));
+    const { directories, files } = workspace.tree;
+    for (const each of workspace.shallow ? [] : [...directories.keys(), ...files.keys()]) {
+      if (!rules.outputs.test(displayPath(workspace.root, each)) || rules.reads(each)) continue;
+      const copy = pathOf(each);
+      const stats = fs.lstatSync(copy, { throwIfNoEntry: false });
+      if (stats && !stats.isDirectory() && realPath(path.dirname(copy)) === path.dirname(copy)) fs.unlinkSync(copy);
     }
     return { directory, store: scratch, pathOf };
   }
@@ -36,7 +45,25 @@ export function siteOf(start: Start, rules: ReplicaRules, { kept }: { kept: bool
   const depth = process.platform === "win32" ? path.basename(workspace.root) : workspace.root;
   const replica = new Replica(workspace, path.join(store, "copy", depth), rules);
   replica.show(view);
+  if (process.platform !== "win32") linkNeighbours(view, replica, rules);
   return { directory: replica.toMirror(root), store, replica, pathOf: (file) => replica.toMirror(file) };
+}
+
+/** Where a build file's relative path leads out of the workspace, the copy gets the neighbours that the project has. */
+function linkNeighbours(view: View, replica: Replica, { builds }: SiteRules): void {
+  const { root } = view.workspace;
+  const reached = view
+    .textFiles()
+    .filter((file) => builds.test(path.basename(file)))
+    .flatMap((file) =>
+      Array.from(view.find(file)?.text.matchAll(/(?<![\w./])\.\.(?:\/\.\.)*(?=\/)/g) ?? [], ([up]) =>
+        path.resolve(path.dirname(file), up),
+      ),
+    );
+  for (const above of new Set(reached.filter((directory) => !isInside(root, directory)))) {
+    const copy = path.join(replica.root, path.relative(root, above));
+    for (const name of fs.readdirSync(above)) link(path.join(above, name), path.join(copy, name));
+  }
 }
 
 /**

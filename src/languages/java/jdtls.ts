@@ -1,0 +1,122 @@
+import path from "node:path";
+import { DiagnosticSeverity, FileChangeType } from "vscode-languageserver-protocol";
+import { displayPath } from "../../base/paths.js";
+import { clipped, listed } from "../../base/words.js";
+import type { Client } from "../../client/client.js";
+import type { Driver } from "../../client/types.js";
+import { navigation } from "../common.js";
+import { jdtls } from "../pins/jdtls.js";
+import { siteOf } from "../site.js";
+import type { ServerSpec } from "../types.js";
+import { withoutScript } from "./launcher.js";
+import { describeSources, sourceRootOf } from "./sources.js";
+
+const BUILD_FILES = /^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties|.*\.versions\.toml)$/;
+const OUTPUTS = /(^|\/)(target|build|bin|\.gradle|\.classes|\.settings|\.project|\.classpath|\.factorypath)(\/|$)/;
+
+export const jdtlsServer: ServerSpec = {
+  ...jdtls,
+  command: "jdtls",
+  args: [],
+  identity: /JDT/,
+  features: [
+    ...navigation,
+    "typeDefinition",
+    "implementation",
+    "typeHierarchy",
+    "documentHighlight",
+    "calls",
+    "formatting",
+    "codeAction",
+    "organizeImports",
+    "addMissingImports",
+  ],
+  drafts: "everything",
+  // What it says of an open document comes late and with no version, so it is shown files and asked to build them.
+  openDocuments: 0,
+  configure(start) {
+    const { root, view, env, untrusted, scratch } = start;
+    const { files } = view.workspace.tree;
+    const reads = (file: string) =>
+      (file.endsWith(".java") || BUILD_FILES.test(path.basename(file))) &&
+      !(files.get(file)?.ignored && OUTPUTS.test(displayPath(view.workspace.root, file)));
+    const site = siteOf(start, { reads, outputs: OUTPUTS, builds: BUILD_FILES }, { kept: false });
+    const hasBuild = [...(view.workspace.tree.directories.get(root)?.names ?? [])].some((name) =>
+      BUILD_FILES.test(name),
+    );
+    const imports = hasBuild && !untrusted;
+    const roots = imports || view.workspace.shallow ? undefined : describeSources(view, root, site.directory);
+    const settings = {
+      java: {
+        autobuild: { enabled: false },
+        import: { maven: { enabled: imports }, gradle: { enabled: imports } },
+        symbols: { includeSourceMethodDeclarations: true },
+        references: { includeAccessors: false, includeDecompiledSources: false },
+        completion: { maxResults: 0, guessMethodArguments: "off", postfix: { enabled: false } },
+      },
+    };
+    const options = ["-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto"];
+    const gap = "The build is not imported in an untrusted project, so its dependencies are unknown.";
+    return {
+      executable: withoutScript(start.executable, env, options),
+      args: ["-configuration", path.join(scratch, "configuration"), "-data", path.join(scratch, "data")],
+      initializationOptions: { settings },
+      settings,
+      behaviour: {
+        replica: site.replica,
+        ...(view.workspace.shallow && { openDocuments: 200 }),
+        driver: (client) => driver(client, hasBuild && untrusted ? [gap] : []),
+        restartOn({ file, type }) {
+          if (BUILD_FILES.test(path.basename(file)) || file.endsWith(".jar")) return !files.get(file)?.ignored;
+          const source = roots && type !== "deleted" && file.endsWith(".java") && view.workspace.read(file);
+          return source ? !roots.has(sourceRootOf(source)) : false;
+        },
+      },
+    };
+  },
+};
+
+function driver(client: Client, gaps: string[]): Driver {
+  const { channel, launch, published } = client;
+  let started = false;
+  let built = false;
+  let failure: string | undefined;
+  channel.on("language/status", ({ type, message }: { type: string; message: string }) => {
+    // A failed import is followed by `ServiceReady` all the same, and then by empty answers.
+    if (type === "Error") failure = message;
+    started ||= type === "ServiceReady";
+  });
+
+  /** The errors that it pins on a build file or on a project as a whole. They stop the build. */
+  const buildErrors = () =>
+    [...published].flatMap(([file, { diagnostics }]) =>
+      diagnostics
+        .filter(({ severity }) => severity === DiagnosticSeverity.Error && !file.endsWith(".java"))
+        .map(({ message }) => `${displayPath(launch.workspace.root, file)}: ${message as string}`),
+    );
+  const remedy = "Make the project build with Maven or Gradle, then ask again.";
+
+  return {
+    ready: (signal) => channel.until(() => started, signal),
+    // It takes changes in on another thread, in order, and answers a deletion by clearing that file's diagnostics.
+    async changed(_events, signal) {
+      built = false;
+      const marker = path.join(launch.workspace.root, ".polylsp-marker");
+      published.delete(marker);
+      channel.notify("workspace/didChangeWatchedFiles", {
+        changes: [{ uri: client.uri(marker), type: FileChangeType.Deleted }],
+      });
+      await channel.until(() => published.has(marker), signal);
+    },
+    async diagnostics(files, _view, signal) {
+      if (!built) await channel.request("java/buildWorkspace", [false], signal);
+      built = true;
+      return new Map(files.map((file) => [file, published.get(file)?.diagnostics ?? []]));
+    },
+    caveats: () => (failure ? [`jdtls could not import the build: ${clipped(failure, 600)} ${remedy}`] : []),
+    diagnosticGaps() {
+      const errors = buildErrors().map((each) => clipped(each, 300));
+      return errors.length > 0 ? [...gaps, `The build has errors of its own: ${listed(errors, 3)}. ${remedy}`] : gaps;
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { FileChangeType } from "vscode-languageserver-protocol";
+import { clipped } from "../../base/words.js";
+import { RequestRefused } from "../../client/channel.js";
+import type { Client } from "../../client/client.js";
+import type { Driver } from "../../client/types.js";
+import { toUri } from "../../client/uris.js";
+import { probe } from "../../installers/index.js";
+import { nativeName } from "../../installers/lookup.js";
+import type { Executable } from "../../installers/types.js";
+import { navigation } from "../common.js";
+import { rustAnalyzer } from "../pins/rust-analyzer.js";
+import { siteOf } from "../site.js";
+import type { Project, ServerSpec } from "../types.js";
+import { cargoChecker } from "./cargo.js";
+
+const BUILD_FILES = /^(Cargo\.(toml|lock)|rust-project\.json|rust-analyzer\.toml|rust-toolchain(\.toml)?)$/;
+/** The files with which a project can name programs for Cargo and the server to run. */
+const COMMANDING = /(^|\/)(\.cargo|rust-toolchain(\.toml)?|\.?rust-analyzer\.toml|\.?rust-project\.json)(\/|$)/;
+
+export const rustAnalyzerServer: ServerSpec = {
+  ...rustAnalyzer,
+  command: "rust-analyzer",
+  args: [],
+  identity: /rust-analyzer/,
+  features: [
+    ...navigation,
+    "typeDefinition",
+    "implementation",
+    "documentHighlight",
+    "calls",
+    "formatting",
+    "codeAction",
+    "addMissingImports",
+  ],
+  clientCapabilities: { experimental: { serverStatusNotification: true } },
+  drafts: "everything",
+  restartOn: ({ file }) => BUILD_FILES.test(path.basename(file)) || path.basename(path.dirname(file)) === ".cargo",
+  locate: async (project, onPath) =>
+    (await Promise.all(onPath("rust-analyzer").map((found) => behindShim(found, project)))).flat(),
+  configure(start) {
+    const { root, view, untrusted, scratch } = start;
+    // Cargo writes a lock file where there is none, and each compiler run must see the draft on disk.
+    const outputs = untrusted ? COMMANDING : /^(?!)/;
+    const rules = {
+      reads: (file: string) => file.endsWith(".rs") || /^Cargo\.(toml|lock)$/.test(path.basename(file)),
+      outputs,
+      builds: BUILD_FILES,
+    };
+    const site = siteOf(start, rules, { kept: !untrusted });
+    const hasManifest = view.find(path.join(root, "Cargo.toml")) !== null;
+    const options = {
+      checkOnSave: false,
+      cachePriming: { enable: false },
+      cargo: { buildScripts: { enable: !untrusted } },
+      procMacro: { enable: !untrusted },
+      completion: { autoimport: { enable: false }, callable: { snippets: "none" } },
+    };
+    const unchecked = untrusted
+      ? "`cargo check` runs build scripts, so in an untrusted project only rust-analyzer's own checks were made."
+      : `${root} has no Cargo.toml, so \`cargo check\` could not be run.`;
+    return {
+      initializationOptions: options,
+      settings: { "rust-analyzer": options },
+      env: { CARGO_TARGET_DIR: path.join(site.store, "target") },
+      behaviour: {
+        replica: site.replica,
+        driver: (client) => ({
+          ...driver(client, path.join(scratch, "marker.rs")),
+          ...(hasManifest && !untrusted ? cargoChecker(client) : { diagnosticGaps: () => [unchecked] }),
+        }),
+      },
+    };
+  },
+};
+
+/** rustup puts a `rust-analyzer` on PATH whether or not the toolchain has one. */
+async function behindShim(found: Executable, { root, home, env, untrusted }: Project): Promise<Executable[]> {
+  const rustup = path.join(path.dirname(found.command), nativeName("rustup"));
+  if (!existsSync(rustup) || statSync(rustup).size !== statSync(found.command).size) return [found];
+  const context = { env: { ...env, RUSTUP_AUTO_INSTALL: "0" }, cwd: untrusted ? path.parse(home).root : root };
+  const answer = await probe({ ...found, command: rustup }, ["which", "rust-analyzer"], context);
+  const command = answer.ok ? answer.output.split(/\r?\n/).findLast((line) => path.isAbsolute(line)) : undefined;
+  return command === undefined ? [] : [{ ...found, command }];
+}
+
+interface Status {
+  health: "ok" | "warning" | "error";
+  quiescent: boolean;
+  message?: string;
+}
+
+function driver({ channel }: Client, marker: string): Driver {
+  let status: Status | undefined;
+  let round = 0;
+  channel.on("experimental/serverStatus", (latest: Status) => (status = latest));
+  return {
+    // Until it is quiescent, its answers are empty or null at random.
+    ready: (signal) => channel.until(() => status?.quiescent === true, signal),
+    // It reads changed files on another thread, in order. Once it has a marker that was sent last, it has them all.
+    async changed(_events, signal) {
+      const [uri, text] = [toUri(marker), `// ${++round}`];
+      writeFileSync(marker, text);
+      channel.notify("workspace/didChangeWatchedFiles", { changes: [{ uri, type: FileChangeType.Changed }] });
+      const hasMarker = () =>
+        channel.request("rust-analyzer/viewFileText", { uri }, signal).then(
+          (seen) => seen === text,
+          (error: unknown) => (error instanceof RequestRefused ? false : Promise.reject(error as Error)),
+        );
+      await channel.poll(hasMarker, signal);
+    },
+    caveats() {
+      const { health, message = "" } = status ?? {};
+      if (health !== "error" && !/Failed to (discover|load|read)/.test(message)) return [];
+      const cause = clipped(message.replace(/\s+/g, " ").trim(), 600);
+      return [
+        `rust-analyzer could not load the project: ${cause} Make \`cargo metadata\` succeed there, then ask again.`,
+      ];
+    },
+  };
+}

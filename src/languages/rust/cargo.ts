@@ -1,0 +1,152 @@
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver-protocol";
+import { abortable } from "../../base/async.js";
+import { uniqueBy } from "../../base/collections.js";
+import { LspError } from "../../base/errors.js";
+import { isRecord } from "../../base/objects.js";
+import { displayPath, isInside } from "../../base/paths.js";
+import { spawnOwned } from "../../base/process.js";
+import { clipped, listed } from "../../base/words.js";
+import type { Client } from "../../client/client.js";
+import type { Driver } from "../../client/types.js";
+import { toUri } from "../../client/uris.js";
+import { findOnPath } from "../../installers/index.js";
+import type { View } from "../../workspace/view.js";
+
+interface Span {
+  file_name: string;
+  line_start: number;
+  line_end: number;
+  column_start: number;
+  column_end: number;
+  is_primary: boolean;
+  label: string | null;
+  expansion: { span: Span } | null;
+}
+
+interface Target {
+  name: string;
+  src_path: string;
+}
+
+/** One line of Cargo's JSON output. */
+interface Report {
+  reason?: string;
+  target?: Target;
+  message?: { level: string; message: string; code: { code: string } | null; spans: Span[] };
+}
+
+interface Metadata {
+  workspace_root: string;
+  packages: { targets: (Target & { kind: string[] })[] }[];
+}
+
+/** Diagnostics from `cargo check` in the server's copy of the workspace. The server's own miss even an unknown function. */
+export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diagnosticGaps"> {
+  const { launch } = client;
+  let gaps: string[] = [];
+  const projectFile = (file: string) => client.fileOf(toUri(file)) ?? file;
+
+  async function diagnostics(files: readonly string[], view: View): Promise<Map<string, Diagnostic[]>> {
+    const described = await cargo<Metadata>(client, ["metadata", "--no-deps", "--format-version=1"]);
+    const [metadata] = described.lines;
+    if (!metadata) throw failure(described.stderr);
+    const options = ["--workspace", "--all-targets", "--keep-going", "--message-format=json", ...features(client)];
+    const { lines, stderr, ok } = await cargo<Report>(client, ["check", ...options]);
+    const errors = lines.filter(({ message }) => message?.level.startsWith("error"));
+    if (!ok && errors.length === 0) throw failure(stderr);
+
+    const found = new Map<string, Diagnostic[]>(files.map((file) => [file, []]));
+    const fileOf = (span: Span) => projectFile(path.resolve(metadata.workspace_root, span.file_name));
+    for (const { message, target } of lines) {
+      if (!message || !target || !/^(error|warning)/.test(message.level)) continue;
+      const primary = message.spans.find((each) => each.is_primary);
+      // What goes wrong inside another crate's macro is reported where the macro is used.
+      let span = primary;
+      while (span?.expansion && !isInside(launch.workspace.root, fileOf(span))) span = span.expansion.span;
+      if (!span && (message.level === "warning" || message.message.startsWith("aborting due to"))) continue;
+      const file = span ? fileOf(span) : projectFile(target.src_path);
+      const point = (line = 1, column = 1) => ({
+        line: line - 1,
+        character: Array.from(view.find(file)?.line(line - 1) ?? "")
+          .slice(0, column - 1)
+          .join("").length,
+      });
+      found.get(file)?.push({
+        range: { start: point(span?.line_start, span?.column_start), end: point(span?.line_end, span?.column_end) },
+        severity: message.level === "warning" ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
+        code: message.code?.code,
+        message: [message.message, primary?.label].filter(Boolean).join(": "),
+      });
+    }
+
+    // A crate is not compiled until those that it needs are.
+    const reached = new Set(lines.map(({ target }) => target?.src_path));
+    const targets = metadata.packages.flatMap((each) => each.targets);
+    const skipped = files.filter((file) => {
+      const crate = ok ? undefined : crateOf(targets, launch.mirror?.toMirror(file) ?? file);
+      return crate !== undefined && !reached.has(crate.src_path);
+    });
+    const broken = listed([...new Set(errors.map(({ target }) => target?.name ?? ""))]);
+    const names = listed(skipped.map((file) => displayPath(launch.workspace.root, file)));
+    gaps = names
+      ? [`\`cargo check\` did not reach ${names}, because the crate ${broken} has errors. Fix those first.`]
+      : [];
+    // A library is compiled twice, with and without its tests.
+    return new Map([...found].map(([file, all]) => [file, uniqueBy(all, (each) => JSON.stringify(each))]));
+  }
+
+  return {
+    diagnostics: (files, view, signal) => abortable(diagnostics(files, view), signal),
+    diagnosticGaps: () => gaps,
+  };
+}
+
+/** The crate that a file most likely belongs to: the one that it starts, or else the one that starts nearest above it. */
+function crateOf(targets: Metadata["packages"][0]["targets"], file: string): Target | undefined {
+  const rank = ({ src_path, kind }: (typeof targets)[0]) =>
+    src_path === file ? Infinity : path.dirname(src_path).length * 2 + Number(!kind.includes("bin"));
+  return targets.filter(({ src_path }) => isInside(path.dirname(src_path), file)).sort((a, b) => rank(b) - rank(a))[0];
+}
+
+/** The check has the features that the user's settings give the server. */
+function features({ launch }: Client): string[] {
+  const own = launch.settings?.["rust-analyzer"];
+  const { features: chosen, noDefaultFeatures } = isRecord(own) && isRecord(own.cargo) ? own.cargo : ({} as never);
+  if (chosen === "all") return ["--all-features"];
+  const named = Array.isArray(chosen) ? chosen.filter((name) => typeof name === "string") : [];
+  return [...named.map((name) => `--features=${name}`), ...(noDefaultFeatures ? ["--no-default-features"] : [])];
+}
+
+/** It runs on when the call gives up, so that the next call finds the dependencies built. */
+async function cargo<Line>({ launch: { env, root }, channel }: Client, args: string[]) {
+  const [command] = findOnPath("cargo", env);
+  if (!command) throw failure("there is no `cargo` on PATH");
+  const { child, kill } = spawnOwned(command, args, { cwd: root, env });
+  const result = { lines: [] as Line[], stderr: "", ok: false };
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (result.stderr = (result.stderr + text).slice(-4000)));
+  createInterface(child.stdout).on("line", (line) => {
+    try {
+      if (line.startsWith("{")) result.lines.push(JSON.parse(line) as Line);
+    } catch {
+      // A procedural macro can print anything.
+    }
+  });
+  channel.lifetime.addEventListener("abort", kill);
+  result.ok = await new Promise((resolve) => {
+    child.once("error", (error) => ((result.stderr += error.message), resolve(false)));
+    child.once("close", (status) => resolve(status === 0));
+  });
+  channel.lifetime.removeEventListener("abort", kill);
+  channel.lifetime.throwIfAborted();
+  return result;
+}
+
+function failure(output: string): LspError {
+  const cause = output.slice(Math.max(0, output.search(/^error/m))).trim();
+  return new LspError("server_failed", {
+    message: `Rust diagnostics come from \`cargo check\`, which could not check the project: ${clipped(cause, 1500)}`,
+    remedy: "Make `cargo check --workspace --all-targets` run there. A write can go without it, with `verify: false`.",
+  });
+}
