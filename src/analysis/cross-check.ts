@@ -54,8 +54,9 @@ export class CrossCheck {
   async #unexplained(): Promise<Place[]> {
     const { call, server } = this;
     const { language } = server;
-    const found = [...this.#found.values()].filter(({ file }) => call.owns(file));
     const names = new Set([this.origin, ...this.declarations].map((place) => spelling(call, place)));
+    for (const name of names) this.#followHandovers(name);
+    const found = [...this.#found.values()].filter(({ file }) => call.owns(file));
     const sites = [...names].flatMap((name) => this.#occurrences(name, () => true));
     for (const [alias, places] of groupBy(this.#aliasesIn(found), (place) => spelling(call, place))) {
       if (names.has(alias) || !isIdentifier(alias, language.syntax) || language.syntax.keywords?.includes(alias))
@@ -74,6 +75,19 @@ export class CrossCheck {
     const home = this.declarations[0]?.file;
     const mayBeLocal = fresh.some(({ file }) => file !== home) && found.every(({ file }) => file === home);
     return mayBeLocal && (await this.#reachOf()) === "local" ? fresh.filter(({ file }) => file === home) : fresh;
+  }
+
+  /** Each side of a handover declares the symbol anew, so what was dismissed for leading there is asked again. */
+  #followHandovers(name: string): void {
+    if (!name || !this.server.language.syntax.handovers) return;
+    const files = new Set([...this.#found.values()].map(({ file }) => file).filter((file) => this.call.owns(file)));
+    for (const group of [...files].flatMap((file) => this.call.scan(file).handovers(name))) {
+      const keys = group.map(placeKey);
+      if (!keys.some((key) => this.#found.has(key)) || keys.every((key) => this.#declared.has(key))) continue;
+      this.#add(group);
+      for (const key of keys) this.#declared.add(key);
+      this.#asked.clear();
+    }
   }
 
   /** The references, and the names that imports among them give the symbol. */
@@ -208,8 +222,7 @@ export class CrossCheck {
     if (!this.declarations.some(({ file }) => call.owns(file)) && !text.inLinkage(start)) {
       return text.accessorBefore(start) !== undefined && (await this.#reachOf()) === "member";
     }
-    if (syntax.isLabel?.(source.text.slice(Math.max(0, start - 200), start), source.text.slice(end, end + 200)))
-      return false;
+    if (syntax.isLabel?.(text.codeBefore(start, 200), source.text.slice(end, end + 200))) return false;
     const reach = await this.#reachOf();
     const accessor = text.accessorBefore(start);
     if (reach === "local") return false;
@@ -219,7 +232,8 @@ export class CrossCheck {
     const qualifier = text.wordAround(accessor);
     if (!qualifier) return text.inLinkage(accessor - 1);
     const [definition] = await resolveName(call, server, source.place(qualifier.start, qualifier.end));
-    if (definition) return this.#isDeadEnd(definition);
+    // No file imports itself.
+    if (definition) return this.#isDeadEnd(definition) && this.declarations.some(({ file }) => file !== site.file);
     return (
       text.accessorBefore(qualifier.start) === undefined ||
       text.inLinkage(text.occurrences(qualifier.name)[0]?.start ?? -1)

@@ -79,7 +79,8 @@ function normalise(symbols: DocumentSymbol[], text: Scan, rules: OutlineRules): 
     const path = [...prefix, ...(rules.pathOf?.(symbol.name) ?? [symbol.name])];
     const name = path.at(-1) ?? symbol.name;
     const isGroup = rules.isGroup?.(symbol.name, kind);
-    const declared = { ...nameIn(text, symbol, name), name, path, kind, range: symbol.range, parent, children: [] };
+    const placed = assignedTo(text, symbol, name) ?? { ...nameIn(text, symbol, name), range: symbol.range };
+    const declared = { ...placed, name, path, kind, parent, children: [] };
     if (!isGroup) all.push(declared);
     for (const child of symbol.children ?? []) visit(child, path, isGroup ? parent : declared);
   };
@@ -94,6 +95,18 @@ function normalise(symbols: DocumentSymbol[], text: Scan, rules: OutlineRules): 
     each.parent?.children.push(each);
   }
   return { top: all.filter((each) => !each.parent), all };
+}
+
+/** Of `exports.total = function () {}` a server may give the value alone. The assignment is the declaration. */
+function assignedTo(text: Scan, { range }: DocumentSymbol, name: string): (Place & { range: Span }) | undefined {
+  const { source } = text;
+  const value = source.offsetAt(range.start);
+  const before = source.text.slice(value - Math.min(range.start.character, 200), value);
+  const target = before.includes("=") ? /([^\s=;,(){}]+)\s*=\s*$/.exec(before) : null;
+  if (!target?.[1]?.endsWith(`.${name}`)) return undefined;
+  const start = value - target[0].length;
+  const end = start + target[1].length;
+  return { ...source.place(end - name.length, end), range: { start: source.pointAt(start), end: range.end } };
 }
 
 /** Servers select a qualified name, or a whole declaration, as often as the name alone. */

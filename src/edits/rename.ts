@@ -92,12 +92,19 @@ async function gather(
 
   // A server stops at a barrel, and knows nothing of other projects. Each reference that is left is renamed in turn.
   const declared = new Set([origin, ...found.declarations].map(placeKey));
+  const handedOver = handoversIn(
+    call,
+    spelled.map(({ file }) => file),
+    oldName,
+  );
   for (const site of spelled) {
     if (isCovered(site)) continue;
     const server = await serverOf(site.file);
-    const leadsHere = (await resolveName(call, server, site)).some(
-      (each) => declared.has(placeKey(each)) || isCovered(each),
-    );
+    const leadsHere =
+      handedOver.has(placeKey(site)) ||
+      (await resolveName(call, server, site)).some(
+        (each) => declared.has(placeKey(each)) || handedOver.has(placeKey(each)) || isCovered(each),
+      );
     if (!leadsHere) continue;
     const more = await ask(call, server, site, oldName, newName).catch((error: unknown) => {
       if (!(error instanceof RequestRefused)) throw error;
@@ -106,7 +113,19 @@ async function gather(
     if (more && !merge(all, more)) continue;
     if (!isCovered(site) && all.moves.length === 0) addPlain(site);
   }
+  const echo = echoOf(call, origin, oldName);
+  if (echo && !isCovered(echo)) addPlain(echo);
   return all;
+}
+
+/** The string in a declaration such as `T = TypeVar("T")`, which no server counts as a reference. */
+function echoOf(call: Call, { file, end }: Place, name: string): Place | undefined {
+  const { source, syntax } = call.scan(file);
+  const from = source.offsetAt(end);
+  const lead = syntax.echo?.exec(source.text.slice(from, from + 200))?.[0];
+  if (lead === undefined) return undefined;
+  const start = from + lead.length;
+  return source.text.startsWith(name + lead.at(-1), start) ? source.place(start, start + name.length) : undefined;
 }
 
 async function ask(call: Call, server: Server, place: Place, oldName: string, newName: string): Promise<Gathered> {
@@ -119,9 +138,11 @@ async function ask(call: Call, server: Server, place: Place, oldName: string, ne
     const move = gathered.moves.find(({ to }) => step.file.startsWith(to) && !call.view.find(step.file));
     const file = move ? move.from + step.file.slice(move.to.length) : step.file;
     const source = call.view.read(file);
+    const handedOver = handoversIn(call, [file], oldName);
     for (const { range, newText } of step.edits.flatMap((edit) => narrowed(source, edit, oldName, newName))) {
       const replaced = source.slice(range);
-      const text = renameText?.(newText, replaced, newName) ?? newText;
+      const isPlain = replaced === oldName && handedOver.has(placeKey({ file, ...range }));
+      const text = isPlain ? newName : (renameText?.(newText, replaced, newName) ?? newText);
       remember(gathered.edits, file, () => []).push({ range, newText: text });
       if (replaced.includes(oldName) || (replaced === "" && text.includes(newName))) continue;
       const message = `${server.name} would replace "${replaced}" here, which is not the name "${oldName}".`;
@@ -129,6 +150,10 @@ async function ask(call: Call, server: Server, place: Place, oldName: string, ne
     }
   }
   return gathered;
+}
+
+function handoversIn(call: Call, files: string[], name: string): Set<string> {
+  return new Set([...new Set(files)].flatMap((file) => call.scan(file).handovers(name).flat()).map(placeKey));
 }
 
 /** Adds the edits that are new. If one clashes with an earlier edit, adds none and returns false. */

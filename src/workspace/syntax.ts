@@ -1,5 +1,5 @@
 import { remember } from "../base/collections.js";
-import type { Point, Source } from "./source.js";
+import type { Place, Point, Source } from "./source.js";
 import { wholeWord } from "./view.js";
 
 /**
@@ -24,8 +24,15 @@ export interface Syntax {
   accessor?: RegExp;
   /** Matches, at the start of the text after an imported name, the other name it is given, as group 1. */
   alias?: RegExp;
+  /**
+   * Where a module's code passes a name on unchanged, in a form that the server does not follow, such as
+   * `exports.a = a`. The places of each group are one symbol, and a rename replaces each of them plainly.
+   */
+  handovers?: (text: Scan, name: string) => Run[][];
   /** Whether a name that does not resolve is no use of anything, such as a label or a keyword argument. */
   isLabel?: (before: string, after: string) => boolean;
+  /** Matches, at the start of the text after a declared name, all up to a string that must repeat the name. */
+  echo?: RegExp;
   /** Matches one decorator or attribute, up to any opening bracket, at the start of a text. */
   decorator?: RegExp;
   /** Matches, at the end of the text before a server's range, keywords that belong to the declaration. */
@@ -136,6 +143,23 @@ export class Scan {
       const joined = /\p{ID_Continue}/u.test(`${text[start - 1] ?? ""}${text[end] ?? ""}`);
       return !joined && (text[end] === undefined || !isIdentifier(name + text[end], this.syntax));
     });
+  }
+
+  /** See `Syntax.handovers`. */
+  handovers(name: string): Place[][] {
+    const groups = this.syntax.handovers?.(this, name) ?? [];
+    return groups.map((runs) => runs.map(({ start, end }) => this.source.place(start, end)));
+  }
+
+  /** Up to `length` characters before an offset, with the comments among them left out. */
+  codeBefore(offset: number, length: number): string {
+    let code = "";
+    for (let at = offset - 1; at >= 0 && code.length < length; at--) {
+      const literal = this.literalAt(at);
+      if (literal?.region === "comment") at = literal.start;
+      else code = this.source.text[at] + code;
+    }
+    return code;
   }
 
   /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */
