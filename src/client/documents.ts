@@ -27,10 +27,10 @@ export class Documents {
 
   /** Makes the server see `source`, and returns the document's version. `resend` sends even an unchanged text. */
   open(source: Source, { hold = false, resend = false, languageId = "" } = {}): number {
-    const { file, text } = source;
+    const { file } = source;
     const { channel, launch } = this.client;
     const known = this.#open.get(file);
-    const sends = !known || resend || known.source.text !== text;
+    const sends = !known || resend || known.source.text !== source.text;
     const version = sends ? ++this.#version : known.version;
     this.#open.delete(file);
     this.#open.set(file, { source, version });
@@ -38,6 +38,7 @@ export class Documents {
     if (!sends) return version;
 
     const uri = this.client.uri(file);
+    const text = launch.behaviour.disguise?.(source.text) ?? source.text;
     if (known) {
       const contentChanges = [{ ...this.#wholeRange(known.source), text }];
       channel.notify("textDocument/didChange", { textDocument: { uri, version }, contentChanges });

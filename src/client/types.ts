@@ -30,6 +30,8 @@ export interface Behaviour {
   replica?: Replica;
   /** Whether a change to this file is one that the server only sees by starting again. */
   restartOn?: (event: FileEvent) => boolean;
+  /** What the server is shown in place of a text that it would misread. Every position must stay the same. */
+  disguise?: (text: string) => string;
   /** How many documents stay open. Default: 200. With 0 none is ever opened, which needs a `replica`. */
   openDocuments?: number;
 }
