@@ -165,7 +165,11 @@ export class Client {
       this.documents.close(file);
     }
     for (const [file, source] of after) {
-      if (source && this.launch.languageId(file)) this.documents.open(source, { hold: true });
+      if (!source || !this.launch.languageId(file)) continue;
+      // Some servers take an opened text for the disk's, and check its dependents again only after a change.
+      const saved = this.documents.get(file) ? null : view.disk.find(file);
+      if (saved) this.documents.open(saved);
+      this.documents.open(source, { hold: true });
     }
     return true;
   }

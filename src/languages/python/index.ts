@@ -32,6 +32,7 @@ export const python: Language = {
     alias: /^\s+as\s+(\S+?)(?=[\s,);#]|$)/,
     // A keyword argument that `**kwargs` takes resolves to nothing.
     isLabel: (before, after) => /[(,]\s*$/.test(before) && /^\s*=(?!=)/.test(after),
+    echo: /^\s*=\s*(?:\w+\.)?(?:TypeVar(?:Tuple)?|ParamSpec|NewType|NamedTuple|namedtuple|TypedDict|(?:Int|Str)?Enum)\(\s*["']/,
     decorator: /^@[\w.]+/,
     blankLines: 2,
   },
