@@ -3,6 +3,7 @@ import { resolveName } from "../analysis/navigate.js";
 import { declarationAt, outlineOf, type Declaration } from "../analysis/outline.js";
 import { invalid, LspError } from "../base/errors.js";
 import { counted, listed } from "../base/words.js";
+import type { Feature } from "../languages/types.js";
 import type { Call } from "../registry/call.js";
 import type { Point, Source } from "../workspace/source.js";
 import { statIfPresent } from "../workspace/stamp.js";
@@ -43,7 +44,9 @@ export async function declarationOf(call: Call, target: Target): Promise<Declara
   return declarationAt(call, definition);
 }
 
-export async function requireDeclaration(call: Call, target: Target): Promise<Declaration> {
+/** `needs` is what will be done with it: a server that cannot do that is the first thing to say. */
+export async function requireDeclaration(call: Call, target: Target, needs?: Feature): Promise<Declaration> {
+  if (needs) (await call.server(target.file)).require(needs);
   const declaration = await declarationOf(call, target);
   if (declaration) return declaration;
   throw new LspError("not_found", {

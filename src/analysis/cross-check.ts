@@ -259,7 +259,7 @@ export class CrossCheck {
   }
 }
 
-async function reachOf(call: Call, server: Server, place: Place | undefined): Promise<Reach> {
+export async function reachOf(call: Call, server: Server, place: Place | undefined): Promise<Reach> {
   if (!place || !call.owns(place.file) || !server.slot.supports("documentSymbol")) return "global";
   const declaration = await declarationAt(call, place);
   const text = call.scan(place.file);

@@ -6,7 +6,7 @@ import { ServerGone } from "../client/channel.js";
 import { diagnose } from "../client/diagnostics.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, type Place } from "../workspace/source.js";
-import { programFiles } from "./lookup.js";
+import { mainFiles } from "./lookup.js";
 
 export type Severity = "error" | "warning" | "information" | "hint";
 
@@ -56,7 +56,7 @@ export async function check(call: Call, files: readonly string[], { asProject = 
 
 /** The diagnostics of every file of a programming language under a directory. */
 export async function checkDirectory(call: Call, directory: string): Promise<Checked> {
-  const files = programFiles(call, call.view.textFiles(), directory);
+  const files = mainFiles(call, directory);
   const checked = await check(call, files, { asProject: true });
   checked.gaps.push(...call.view.workspace.blindSpots((file) => isInside(directory, file)));
   return checked;

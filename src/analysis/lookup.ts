@@ -5,6 +5,7 @@ import { isInside } from "../base/paths.js";
 import { closeMatches } from "../base/words.js";
 import { Call } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
+import { sameName, type Run, type Syntax } from "../workspace/syntax.js";
 import { resolveName } from "./navigate.js";
 import { declarationAt, isCallable, isNested, outlineOf, type Declaration } from "./outline.js";
 
@@ -34,8 +35,12 @@ export async function lookUp(call: Call, symbol: string, file?: string, under = 
   const inCode = file === undefined ? files.filter((each) => usesOf(call, each, name).length > 0) : files;
   if (file === undefined) for (const gap of call.view.workspace.blindSpots(() => true)) call.notes.incomplete(gap);
 
-  const declared = (await outlinesOf(call, inCode)).flat();
-  const named = declared.filter((each) => each.name === symbol || endsWith(each.path, path));
+  const declaring =
+    file === undefined ? inCode.filter((each) => mayDeclare(call, each, () => usesOf(call, each, name))) : files;
+  const declared = (await outlinesOf(call, declaring)).flat();
+  const named = declared.filter(
+    (each) => each.name === symbol || endsWith(each.path, path, call.scan(each.file).syntax),
+  );
   const own = named.filter((each) => !isLinkage(call, each));
   const tiers = [
     file === undefined ? [] : own.filter((each) => each.path.length === path.length),
@@ -76,6 +81,23 @@ export function programFiles(call: Call, files: readonly string[], under = call.
     const language = isInside(under, file) ? call.catalog.languageOf(file) : undefined;
     return language !== undefined && !language.data;
   });
+}
+
+/** The same, without the auxiliary languages, unless there is no other. */
+export function mainFiles(call: Call, under: string): string[] {
+  const files = programFiles(call, call.view.textFiles(), under);
+  const main = files.filter((file) => !call.catalog.languageOf(file)?.auxiliary);
+  return main.length > 0 ? main : files;
+}
+
+/** Whether a file is worth outlining for some of its words. Mere uses are no reason to install a server. */
+export function mayDeclare(call: Call, file: string, words: () => readonly Run[]): boolean {
+  const rule = call.catalog.languageOf(file)?.outline?.mayDeclare;
+  if (!rule) return true;
+  const { text } = call.view.read(file);
+  return words().some(({ start, end }) =>
+    rule(text.slice(Math.max(0, start - 200), start), text.slice(end, end + 200)),
+  );
 }
 
 /** Names that an unknown one may be a slip for. For a bare name this reads the text, and starts no server. */
@@ -169,8 +191,9 @@ export function isLinkage(call: Call, { file, start }: Place): boolean {
   return text.inLinkage(text.source.offsetAt(start));
 }
 
-function endsWith(path: readonly string[], suffix: readonly string[]): boolean {
-  return suffix.length > 0 && suffix.every((part, index) => path[path.length - suffix.length + index] === part);
+function endsWith(path: readonly string[], suffix: readonly string[], syntax: Syntax): boolean {
+  const offset = path.length - suffix.length;
+  return suffix.length > 0 && suffix.every((part, index) => sameName(path[offset + index] ?? "", part, syntax));
 }
 
 export function placeOf({ file, start, end }: Place): Place {

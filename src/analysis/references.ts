@@ -1,6 +1,7 @@
+import { uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
 import type { Call, Server } from "../registry/call.js";
-import { placeKey, type Place } from "../workspace/source.js";
+import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
 import { CrossCheck } from "./cross-check.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
@@ -35,6 +36,15 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
     return { references: [], declarations: [] };
   }
 
+  // A component's server sees only a part of the language that it embeds.
+  const foreign = declarations.find(({ file }) => call.owns(file) && isEmbedded(call, server, file));
+  if (foreign) {
+    noteBlindSpots(call, server);
+    const here = await new CrossCheck(call, server, place, declarations, direct).run();
+    const there = await findReferences(call, foreign);
+    return { ...there, references: uniqueBy([...here, ...there.references], placeKey).sort(comparePlaces) };
+  }
+
   // Asked at an alias, a server may give only the alias's uses.
   const origin = inAnswer.length === 0 && named[0] && call.owns(named[0].file) ? named[0] : place;
   const references = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin)), origin];
@@ -44,6 +54,10 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   const whole = await new CrossCheck(call, server, origin, targets, references).run();
   call.remember(server, whole);
   return { references: whole, declarations: targets };
+}
+
+function isEmbedded(call: Call, { language }: Server, file: string): boolean {
+  return language.embeds?.includes(call.catalog.languageOf(file)?.id ?? "") === true;
 }
 
 /** Notes what makes any answer across files from this server, or any search of this workspace, uncertain. */

@@ -1,7 +1,7 @@
 import { escapeRegExp } from "../base/words.js";
 import type { Call } from "../registry/call.js";
 import { comparePlaces } from "../workspace/source.js";
-import { isLinkage, outlinesOf, programFiles, splitPath } from "./lookup.js";
+import { isLinkage, mayDeclare, outlinesOf, programFiles, splitPath } from "./lookup.js";
 import { isNested, type Declaration } from "./outline.js";
 
 /**
@@ -22,7 +22,14 @@ export async function searchSymbols(call: Call, query: string, files = call.view
   };
 
   for (const gap of call.view.workspace.blindSpots(() => true)) call.notes.incomplete(gap);
-  const holders = programFiles(call, files).filter((file) => pattern.test(call.view.find(file)?.text ?? ""));
+  const alike = (file: string) =>
+    call
+      .scan(file)
+      .words(0, Infinity)
+      .filter(({ name }) => pattern.test(name));
+  const holders = programFiles(call, files).filter(
+    (file) => pattern.test(call.view.find(file)?.text ?? "") && mayDeclare(call, file, () => alike(file)),
+  );
   const isWanted = (each: Declaration) =>
     pattern.test(each.name) &&
     (owner === undefined || each.path.at(-2)?.toLowerCase().includes(owner) === true) &&

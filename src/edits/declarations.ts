@@ -5,6 +5,7 @@ import { findReferences } from "../analysis/references.js";
 import type { Call } from "../registry/call.js";
 import { Source } from "../workspace/source.js";
 import { scan, type Scan } from "../workspace/syntax.js";
+import { noteEmbeddedName } from "./embedders.js";
 import type { Plan } from "./plan.js";
 import { withLineEnds } from "./workspace-edit.js";
 
@@ -67,6 +68,7 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
 
   const plan = splice(call, file, start, end, "");
   const { references } = await findReferences(call, declaration);
+  await noteEmbeddedName(call, declaration, references);
   const problems = references.flatMap((place) => {
     const offset = call.view.read(place.file).offsetAt(place.start);
     const isOwn = place.file === declaration.file;

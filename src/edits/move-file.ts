@@ -5,11 +5,12 @@ import type { Mention } from "../analysis/references.js";
 import { noteBlindSpots } from "../analysis/references.js";
 import { invalid, LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
-import { escapeRegExp, listed } from "../base/words.js";
+import { escapeRegExp } from "../base/words.js";
 import type { Language, Move } from "../languages/types.js";
 import type { Call } from "../registry/call.js";
 import { statIfPresent } from "../workspace/stamp.js";
 import type { View } from "../workspace/view.js";
+import { noteEmbeddedPaths } from "./embedders.js";
 import { workbenchOf, type Plan } from "./plan.js";
 import { applyEdits, applyMoves, movesOf, stepsOf } from "./workspace-edit.js";
 
@@ -22,16 +23,7 @@ export async function planMove(call: Call, requested: Move): Promise<Plan & { me
   view = applyMoves(view, moves);
 
   const mentions = mentionsOfPath(call.on(view), requested, languages);
-  const embedders = mentions.filter(({ file }) => call.catalog.languageOf(file)?.embeds !== undefined);
-  const movedEmbedders = moves.filter(({ from }) => call.catalog.languageOf(from)?.embeds !== undefined);
-  if (embedders.length + movedEmbedders.length > 0) {
-    const files = listed(
-      [...embedders.map(({ file }) => file), ...movedEmbedders.map(({ from }) => from)].map((file) => call.show(file)),
-    );
-    call.notes.incomplete(
-      `The imports in ${files} may be affected, and cannot be updated. Repeat with force, then update them yourself.`,
-    );
-  }
+  noteEmbeddedPaths(call, moves);
   return { view, moves, directories: isDirectory ? [requested] : [], onlyMoves: true, mentions };
 }
 
@@ -75,7 +67,9 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
 /** The languages of the moved files. A file of no language, such as a picture, may be imported by any that can follow it. */
 function languagesInvolved(call: Call, moves: readonly Move[]): Language[] {
   const own = moves.map(({ from }) => call.catalog.languageOf(from));
-  const programs = own.flatMap((language) => (language && !language.data && !language.embeds ? language : []));
+  const programs = own.flatMap((language) =>
+    language && !language.data && !language.auxiliary && !language.embeds ? language : [],
+  );
   if (programs.length === own.length) return [...new Set(programs)];
   const present = new Set(call.view.files().map((file) => call.catalog.languageOf(file)));
   return [

@@ -2,9 +2,9 @@ import { outlineOf, type Declaration } from "../analysis/outline.js";
 import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
 import type { Call } from "../registry/call.js";
+import { noteEmbeddedName } from "./embedders.js";
 import { checkWritable } from "./land.js";
 import { workbenchOf, type Plan } from "./plan.js";
-import { noteEmbedders } from "./rename.js";
 
 /** Moves top-level declarations, those of one file at a time. */
 export async function planMoveSymbols(call: Call, declarations: readonly Declaration[], to: string): Promise<Plan> {
@@ -20,7 +20,7 @@ export async function planMoveSymbols(call: Call, declarations: readonly Declara
     if (call.catalog.languageOf(to)?.id !== language.id) {
       throw invalid(`${call.show(to)} is not a ${language.title} file.`, "Give a file of the same language as `to`.");
     }
-    for (const { name } of own) noteEmbedders(call, server, name);
+    for (const declaration of own) await noteEmbeddedName(call, declaration);
     // An earlier move may have shifted this file's text.
     const { top } = await outlineOf(current, file);
     const names = [...new Set(own.map(({ name }) => name))].flatMap(

@@ -6,6 +6,7 @@ import { mapLimited } from "../base/async.js";
 import type { Move, Problem } from "../languages/types.js";
 import { Notes, type Call } from "../registry/call.js";
 import { placeKey, type Edit, type Place } from "../workspace/source.js";
+import { sameName } from "../workspace/syntax.js";
 import { wholeWord, type View } from "../workspace/view.js";
 
 export interface Renamed {
@@ -84,7 +85,12 @@ async function sibling(call: Call, origin: Place, newName: string): Promise<Plac
   const siblings = declaration.parent?.children ?? (await outlineOf(call, origin.file)).top;
   // An outline does not show the blocks within a function, so locals are left to the comparison of references.
   if (declaration.parent && isCallable(declaration.parent)) return undefined;
-  const other = siblings.find((each) => each.name === newName && each.path.slice(0, -1).join("\n") === scope);
+  const other = siblings.find(
+    (each) =>
+      each !== declaration &&
+      sameName(each.name, newName, language.syntax) &&
+      each.path.slice(0, -1).join("\n") === scope,
+  );
   return language.syntax.overloads && other && (isCallable(other) || isCallable(declaration)) ? undefined : other;
 }
 

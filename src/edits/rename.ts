@@ -3,13 +3,13 @@ import { resolveName, spelling } from "../analysis/navigate.js";
 import { findReferences, type References } from "../analysis/references.js";
 import { groupBy, remember } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
-import { listed } from "../base/words.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Move, Problem } from "../languages/types.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePoints, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
-import { isIdentifier } from "../workspace/syntax.js";
+import { isIdentifier, sameName } from "../workspace/syntax.js";
 import { wholeWord } from "../workspace/view.js";
+import { noteEmbeddedName } from "./embedders.js";
 import type { Plan } from "./plan.js";
 import { checkRename, filesToCheck } from "./rename-check.js";
 import { applyEdits, applySteps, stepsOf } from "./workspace-edit.js";
@@ -23,16 +23,18 @@ interface Gathered {
 
 export async function planRename(call: Call, target: Place, newName: string, verify: boolean): Promise<Plan> {
   const server = (await call.server(target.file)).require("rename");
+  const { syntax, id } = server.language;
   const oldName = spelling(call, target);
   checkName(call, server, target, oldName, newName);
   const found = await findReferences(call, target);
-  const origin = found.declarations.find((each) => spelling(call, each) === oldName) ?? target;
+  const origin = found.declarations.find((each) => sameName(spelling(call, each), oldName, syntax)) ?? target;
   if (!call.owns(origin.file)) {
     throw new LspError("outside_root", {
       message: `\`${oldName}\` is declared in ${origin.file}, which is not part of the project.`,
       remedy: "Only the project's own declarations can be renamed.",
     });
   }
+  if (call.slotFor(origin.file).placement.language.id !== id) return planRename(call, origin, newName, verify);
 
   const { edits, moves, problems } = await gather(call, origin, found, oldName, newName);
   const edited = applyEdits(call.view, edits);
@@ -46,7 +48,7 @@ export async function planRename(call: Call, target: Place, newName: string, ver
       remedy: "Point at the name of a declaration of the project, or at a use of one.",
     });
   }
-  noteEmbedders(call, server, oldName);
+  await noteEmbeddedName(call, origin, found.references);
   const plan: Plan = { ...moved, edits, problems, renames: [[oldName, newName]] };
   if (!verify || problems.length > 0) return plan;
   const renamed = { origin, oldName, newName, found, edits, ...moved };
@@ -59,7 +61,7 @@ function checkName(call: Call, { language }: Server, target: Place, oldName: str
   const refuse = (why: string) => new LspError("invalid_input", { message: `"${newName}" ${why}.`, remedy });
   if (newName === oldName) throw refuse(`is already the name at ${call.show(target)}`);
   if (!isIdentifier(newName, syntax)) throw refuse("is not a legal name");
-  if (syntax.keywords?.includes(newName)) throw refuse("is a reserved word");
+  if (syntax.keywords?.some((keyword) => sameName(keyword, newName, syntax))) throw refuse("is a reserved word");
 }
 
 async function gather(
@@ -72,7 +74,9 @@ async function gather(
   const all: Gathered = { edits: new Map(), moves: [], problems: [] };
   const own = await call.server(origin.file);
   const serverOf = (file: string) => (own.slot.placement.choice.spec.servesAnyRoot ? own : call.server(file));
-  const spelled = found.references.filter((each) => call.owns(each.file) && spelling(call, each) === oldName);
+  const spelled = found.references.filter(
+    (each) => call.owns(each.file) && sameName(spelling(call, each), oldName, own.language.syntax),
+  );
   const isCovered = ({ file, start, end }: Place) =>
     all.edits.get(file)?.some(({ range }) => touches(range, { start, end }));
   const addPlain = (place: Place) =>
@@ -144,6 +148,7 @@ async function ask(call: Call, server: Server, place: Place, oldName: string, ne
       const isPlain = replaced === oldName && handedOver.has(placeKey({ file, ...range }));
       const text = isPlain ? newName : (renameText?.(newText, replaced, newName) ?? newText);
       remember(gathered.edits, file, () => []).push({ range, newText: text });
+      if (sameName(replaced, oldName, server.language.syntax)) continue;
       if (replaced.includes(oldName) || (replaced === "" && text.includes(newName))) continue;
       const message = `${server.name} would replace "${replaced}" here, which is not the name "${oldName}".`;
       gathered.problems.push({ file, ...range, message });
@@ -197,15 +202,4 @@ export function narrowed(source: Source, edit: Edit, oldName: string, newName: s
     from = index + oldName.length;
   }
   return rest === plain(old.slice(from)) ? edits : [edit];
-}
-
-/** A component's script can import the name, and the language's server cannot read a component. */
-export function noteEmbedders(call: Call, { language }: Server, name: string): void {
-  const users = call.view
-    .filesWith(name)
-    .filter((file) => call.catalog.languageOf(file)?.embeds?.includes(language.id));
-  if (users.length === 0) return;
-  call.notes.incomplete(
-    `\`${name}\` also stands in ${listed(users.map((file) => call.show(file)))}, which the ${language.title} server cannot read or edit. Repeat with force, then update them yourself.`,
-  );
 }

@@ -133,7 +133,7 @@ function languagesAround(call: Call, files: string[]): Language[] {
 
 function programLanguage(call: Call, file: string): Language | undefined {
   const language = call.catalog.languageOf(file);
-  return language?.data ? undefined : language;
+  return language?.data || language?.auxiliary ? undefined : language;
 }
 
 function asError({ file, start, end, message }: Problem): Finding {

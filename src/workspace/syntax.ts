@@ -39,6 +39,8 @@ export interface Syntax {
   declarationPrefix?: RegExp;
   /** Functions of one name in one scope are separate declarations. */
   overloads?: boolean;
+  /** `Total` and `TOTAL` are one name. */
+  ignoresCase?: boolean;
   /** Blank lines between top-level declarations. Default: 1. */
   blankLines?: number;
 }
@@ -72,6 +74,10 @@ export function scan(source: Source, syntax: Syntax): Scan {
 
 export function isIdentifier(name: string, syntax: Syntax): boolean {
   return name.match(patternsOf(syntax).names)?.[0] === name;
+}
+
+export function sameName(a: string, b: string, { ignoresCase }: Syntax): boolean {
+  return a === b || (ignoresCase === true && a.toLowerCase() === b.toLowerCase());
 }
 
 export class Scan {
@@ -138,7 +144,8 @@ export class Scan {
   /** Every place where `name` stands as a whole word. */
   occurrences(name: string): Word[] {
     const { text } = this.source;
-    const words = Array.from(text.matchAll(wholeWord(name)), (match) => ({ name, ...runOf(match) }));
+    const pattern = wholeWord(name, this.syntax.ignoresCase);
+    const words = Array.from(text.matchAll(pattern), (match) => ({ name: match[0], ...runOf(match) }));
     return words.filter(({ start, end }) => {
       const joined = /\p{ID_Continue}/u.test(`${text[start - 1] ?? ""}${text[end] ?? ""}`);
       return !joined && (text[end] === undefined || !isIdentifier(name + text[end], this.syntax));

@@ -14,6 +14,8 @@ export interface TreePolicy {
    */
   packageListings(directory: string, names: readonly string[]): string[] | undefined;
   isSource(file: string): boolean;
+  /** Whether a word in this file is the same word in any case. */
+  ignoresCase?(file: string): boolean;
 }
 
 export interface FileEvent {

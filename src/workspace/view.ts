@@ -80,9 +80,11 @@ export class View {
 
   /** The files that hold `word` as a whole word, sorted. */
   filesWith(word: string): string[] {
-    const pattern = wholeWord(word);
-    const candidates = this.#overlaid(this.workspace.words.candidates(word));
-    return candidates.filter((file) => this.find(file)?.text.search(pattern) !== -1 && this.find(file));
+    const { words } = this.workspace;
+    const [exact, anyCase] = [wholeWord(word), wholeWord(word, true)];
+    return this.#overlaid(words.candidates(word)).filter(
+      (file) => (this.find(file)?.text.search(words.ignoresCase(file) ? anyCase : exact) ?? -1) !== -1,
+    );
   }
 
   /** Collects `changed` until the returned function is called. */
@@ -103,6 +105,6 @@ export class View {
 }
 
 /** Matches `word` wherever no ASCII letter, digit or underscore touches it. A language may be stricter. */
-export function wholeWord(word: string): RegExp {
-  return new RegExp(`(?<!\\w)${escapeRegExp(word)}(?!\\w)`, "g");
+export function wholeWord(word: string, ignoresCase = false): RegExp {
+  return new RegExp(`(?<!\\w)${escapeRegExp(word)}(?!\\w)`, ignoresCase ? "gi" : "g");
 }

@@ -7,6 +7,8 @@ import { buildFilter, filterTest, type WordFilter } from "./word-filter.js";
 /** Which of a tree's files may hold a word. Files are read when a question first needs them, and after a change. */
 export class WordIndex {
   readonly #filters = new Map<string, WordFilter>();
+  /** The files whose filters hold their words in lower case. */
+  readonly #folded = new Set<string>();
   readonly #stale = new Set<string>();
   readonly #unsearched = new Map<string, string>();
 
@@ -17,6 +19,7 @@ export class WordIndex {
 
   invalidate(file: string): void {
     this.#filters.delete(file);
+    this.#folded.delete(file);
     this.#unsearched.delete(file);
     if (this.tree.files.get(file)?.ignored === false) this.#stale.add(file);
     else this.#stale.delete(file);
@@ -24,12 +27,16 @@ export class WordIndex {
 
   candidates(word: string): string[] {
     this.build();
-    const mayHold = filterTest(word);
+    const [mayHold, mayHoldFolded] = [filterTest(word), filterTest(word.toLowerCase())];
     const files: string[] = [];
     this.#filters.forEach((filter, file) => {
-      if (mayHold(filter)) files.push(file);
+      if (this.#folded.has(file) ? mayHoldFolded(filter) : mayHold(filter)) files.push(file);
     });
     return files;
+  }
+
+  ignoresCase(file: string): boolean {
+    return this.#filters.has(file) ? this.#folded.has(file) : this.policy.ignoresCase?.(file) === true;
   }
 
   /** Every file that is searched: text that is not ignored and not too large. */
@@ -60,6 +67,10 @@ export class WordIndex {
       if (bytes.subarray(0, 4096).includes(0)) return (bytes[0] ?? 0) >= 0xfe ? "it is not UTF-8" : undefined;
       if (size > most) return `it is larger than ${most / 1024 / 1024} MB`;
       if (size > 65_536) bytes = readFileSync(file);
+      if (this.policy.ignoresCase?.(file)) {
+        this.#folded.add(file);
+        bytes = Buffer.from(bytes.toString().toLowerCase());
+      }
       this.#filters.set(file, buildFilter(bytes));
       return undefined;
     } catch (error) {

@@ -24,7 +24,7 @@ export const dependencies = defineQuery({
   list: "dependencies",
   nothing: { dependencies: [], count: 0 },
   async run(call, [target]): Promise<{ dependencies: Dependency[]; count: number }> {
-    const links = await needsOf(call, await requireDeclaration(call, target));
+    const links = await needsOf(call, await requireDeclaration(call, target, "calls"));
     const entries = links.map((link) => ({
       ...namedOf(link, link.declaration),
       external: !call.owns(link.file),

@@ -1,4 +1,5 @@
-import { programFiles } from "../../analysis/lookup.js";
+import { projectFiles } from "../../analysis/dependents.js";
+import { mainFiles } from "../../analysis/lookup.js";
 import { outlineOf } from "../../analysis/outline.js";
 import { groupBy } from "../../base/collections.js";
 import { LspError } from "../../base/errors.js";
@@ -20,9 +21,10 @@ export const warmup = defineAction({
   input: optional("file"),
   async run(call, { file = call.root }) {
     const isDirectory = statIfPresent(file)?.isDirectory();
-    const projects = projectsUnder(call, isDirectory ? file : call.view.workspace.root);
     const own = isDirectory ? undefined : call.slotFor(sourceAt(call, file).file);
-    const wanted = own ? [[own, [...new Set([file, ...(projects.get(own) ?? [])])]] as const] : [...projects];
+    const servedBy = (slot: Slot) =>
+      projectFiles(call, slot.placement.language, [file]).filter((each) => call.slotFor(each) === slot);
+    const wanted = own ? [[own, [...new Set([file, ...servedBy(own)])]] as const] : [...projectsUnder(call, file)];
     if (wanted.length === 0) {
       const remedy = "Give the project's directory as `root`. The status action lists the languages.";
       throw new LspError("not_found", { message: `${file} holds no source file of a known language.`, remedy });
@@ -54,7 +56,7 @@ export const warmup = defineAction({
 
 /** The source files under a directory by their server, the largest project first. */
 export function projectsUnder(call: Call, directory: string): Map<Slot, string[]> {
-  const groups = groupBy(programFiles(call, call.view.textFiles(), directory), (file) => call.slotFor(file));
+  const groups = groupBy(mainFiles(call, directory), (file) => call.slotFor(file));
   // A file from the middle goes first: those at either end tend to be configuration or tests, which are loaded apart.
   const middleFirst = (files: string[]) => [...files.slice(files.length >> 1), ...files.slice(0, files.length >> 1)];
   return new Map(

@@ -43,7 +43,7 @@ export const deleteSymbol = defineAction({
   needs: ["documentSymbol", "references"],
   input: { ...pointing, ...writing },
   async run(call, input) {
-    const declaration = await requireDeclaration(call, await requireTarget(call, input));
+    const declaration = await requireDeclaration(call, await requireTarget(call, input), "references");
     const plan = await planDelete(call, declaration);
     const mentions = mentionsOf(call, declaration.name, declaration.file);
     return { symbol: declaration.path.join("."), ...(await finishWrite(call, "delete_symbol", plan, input)), mentions };

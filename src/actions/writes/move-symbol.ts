@@ -27,7 +27,7 @@ export const moveSymbol = defineAction({
         ...pointer,
         file: pointer.file && call.setting.scope.resolve(pointer.file),
       });
-      declarations.push(await requireDeclaration(call, target));
+      declarations.push(await requireDeclaration(call, target, "moveSymbol"));
     }
     const plan = await planMoveSymbols(call, declarations, to);
     const names = declarations.map(({ name }) => name);
