@@ -43,7 +43,7 @@ export class «type derived impl|Cart» implements Priced {
 }
 `,
   },
-  lacks: ["move_file", "move_symbol"],
+  lacks: ["move_symbol"],
   warmup: 3,
   hover: "greet(name: string): string",
   show: { path: "greet", source: `export function greet(name: string): string {\n  return "Hello " + name;\n}` },
@@ -69,6 +69,11 @@ export class «type derived impl|Cart» implements Priced {
     file: "src/main.ts",
     given: { "src/main.ts": main.replace(/import \{ «greet.*\n/, "") },
     changes: { "src/main.ts": main },
+  },
+  move_file: {
+    file: "src/greet.ts",
+    to: "src/lib/greet.ts",
+    changes: { "src/greet.ts": null, "src/lib/greet.ts": greet, "src/main.ts": ["./greet", "./lib/greet"] },
   },
   format: {
     file: "src/greet.ts",

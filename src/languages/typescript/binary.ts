@@ -21,7 +21,9 @@ export async function locateCompiler(
   const names = project.untrusted ? [] : ["typescript", "@typescript/native-preview"];
   const found = names.flatMap((name) => nativeBinary(project.root, name, "the project") ?? []);
   for (const executable of found.length > 0 ? [] : [...onPath("tsgo"), ...onPath("tsc")]) {
-    if ((await majorVersion(executable, project)) >= 7) found.push(executable);
+    const home = packageBehind(executable);
+    const native = home && binaryOf(home, "PATH");
+    if (native || (await majorVersion(executable, project)) >= 7) found.push(native ?? executable);
   }
   return [...found, bundledCompiler() ?? []].flat();
 }
@@ -40,18 +42,29 @@ export function installedPackage(from: string, name: string): Installed | undefi
 }
 
 export async function majorVersion(executable: Executable, { env }: Project): Promise<number> {
-  const directory = path.join(realpathSync(executable.command), "../..");
-  const isPackage = path.basename(directory) === "typescript" && existsSync(path.join(directory, "package.json"));
-  if (isPackage) return packageAt(directory).major;
+  const home = packageBehind(executable);
+  if (home) return home.major;
   const result = await probe(executable, ["--version"], { env });
   return result.ok ? Number.parseInt(result.version ?? "", 10) : Number.NaN;
 }
 
-/** The platform's binary behind a package of TypeScript 7 or later. Its Node wrapper would only add a process. */
+/** The npm package whose command an executable is. */
+function packageBehind({ command }: Executable): Installed | undefined {
+  const directory = path.join(realpathSync(command), "../..");
+  const isPackage = /^(typescript|native-preview)$/.test(path.basename(directory));
+  return isPackage && existsSync(path.join(directory, "package.json")) ? packageAt(directory) : undefined;
+}
+
 function nativeBinary(from: string, name: string, origin: string): Executable | undefined {
   const installed = installedPackage(from, name);
-  if (!installed || installed.major < 7) return undefined;
-  const platformPackage = `@typescript/${path.basename(name)}-${process.platform}-${process.arch}`;
+  return installed && binaryOf(installed, origin);
+}
+
+/** The platform's binary behind a package of TypeScript 7 or later. Its Node wrapper would only add a process. */
+function binaryOf(installed: Installed, origin: string): Executable | undefined {
+  if (installed.major < 7) return undefined;
+  const name = path.basename(installed.directory);
+  const platformPackage = `@typescript/${name}-${process.platform}-${process.arch}`;
   const binary = `${name === "typescript" ? "tsc" : "tsgo"}${process.platform === "win32" ? ".exe" : ""}`;
   const manifest = realpathSync(path.join(installed.directory, "package.json"));
   const directories = createRequire(manifest).resolve.paths(platformPackage) ?? [];

@@ -17,6 +17,8 @@ export interface Config {
   include?: string[];
   exclude?: string[];
   references: string[];
+  /** The files that it extends, to any depth. */
+  bases: string[];
   /** Why it could not be read in full. */
   faults: string[];
 }
@@ -83,6 +85,11 @@ export function inclusionOf({ file, files, include, exclude, options }: Config):
     ((takesJavaScript === true || !JAVASCRIPT.test(candidate)) && included(candidate) && !excluded(candidate));
 }
 
+/** `paths`, with `baseUrl` as the last resort that it is. */
+export function pathsOf({ paths = {}, baseUrl }: Options): Record<string, string[]> {
+  return baseUrl === undefined ? paths : { ...paths, "*": [...(paths["*"] ?? []), path.join(baseUrl, "*")] };
+}
+
 export function jsonOf(source: Source | null, errors: ParseError[] = []): Record<string, unknown> {
   const value: unknown = parse(source?.text ?? "", errors, { allowTrailingComma: true, allowEmptyContent: true });
   return isRecord(value) ? value : {};
@@ -96,16 +103,21 @@ function layerOf(file: string, leaf: string, read: Read, heirs: string[]): Layer
   const directory = path.dirname(file);
   const errors: ParseError[] = [];
   const json = jsonOf(read(file), errors);
-  const layer: Layer = { options: {}, faults: errors.length > 0 ? [`${path.basename(file)} is not valid JSON`] : [] };
+  const layer: Layer = {
+    options: {},
+    bases: [],
+    faults: errors.length > 0 ? [`${path.basename(file)} is not valid JSON`] : [],
+  };
   for (const name of strings(json.extends)) {
     const parent = extended(name, directory, read);
     if (parent === undefined || heirs.includes(parent)) {
       layer.faults.push(`it extends "${name}", which ${parent === undefined ? "is not there" : "extends it in turn"}`);
       continue;
     }
-    const { options, faults, ...rest } = layerOf(parent, leaf, read, [...heirs, file]);
+    const { options, bases, faults, ...rest } = layerOf(parent, leaf, read, [...heirs, file]);
     Object.assign(layer, rest);
     Object.assign(layer.options, options);
+    layer.bases.push(parent, ...bases);
     layer.faults.push(...faults);
   }
   const resolved = (value: unknown) => strings(value).map((each) => absolute(each, directory, leaf));

@@ -47,6 +47,9 @@ export const typescript: Language = {
     // The server keeps an import or export working by writing `new as old`, and so stops at the first barrel.
     renameText: (text, replaced, newName) =>
       text === `${newName} as ${replaced}` || text === `${replaced} as ${newName}` ? newName : text,
+    // These load the compiler's API, which no other action should have to wait for.
+    updateImports: async (...args) => (await import("./move-file/update.js")).updateImports(...args),
+    brokenImports: async (...args) => (await import("./move-file/verify.js")).brokenImports(...args),
     importFix: /^(Add|Update) import/,
   },
 };

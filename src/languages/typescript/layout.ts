@@ -3,7 +3,7 @@ import { remember } from "../../base/collections.js";
 import { isRecord } from "../../base/objects.js";
 import { ancestors, isInside } from "../../base/paths.js";
 import type { View } from "../../workspace/view.js";
-import { CONFIG_NAME, inclusionOf, jsonOf, leavesOf, readConfig, type Config, type Read } from "./config.js";
+import { CONFIG_NAME, inclusionOf, jsonOf, leavesOf, pathsOf, readConfig, type Config, type Read } from "./config.js";
 import { DECLARATION, outputExtension, SOURCE, starOf, stemOf } from "./paths.js";
 
 export interface Package {
@@ -143,6 +143,13 @@ export class Layout {
     return [...new Set(outputs)].filter((output) => stemOf(output) !== stemOf(file));
   }
 
+  isOutput(file: string): boolean {
+    const configs = this.files.filter((each) => CONFIG_NAME.test(path.basename(each))).map((each) => this.config(each));
+    return configs.some(({ options }) =>
+      [options.outDir, options.declarationDir].some((each) => each && isInside(each, file)),
+    );
+  }
+
   /** The specifiers that some aliases give a file or its build output. Which of them really resolve is not checked. */
   aliasesOf(file: string, aliases = this.aliases): string[] {
     const spellings = [file, ...this.outputsOf(file)].flatMap((each) => {
@@ -168,11 +175,10 @@ export class Layout {
   }
 }
 
-export function configAliases({ options: { paths = {}, baseUrl } }: Config): Alias[] {
-  const mapped = Object.entries(paths).flatMap(([specifier, targets]) =>
+export function configAliases({ options }: Config): Alias[] {
+  return Object.entries(pathsOf(options)).flatMap(([specifier, targets]) =>
     targets.map((target) => ({ specifier, target })),
   );
-  return baseUrl === undefined ? mapped : [...mapped, { specifier: "*", target: path.join(baseUrl, "*") }];
 }
 
 export function packageAliases({ directory, name, manifest }: Package): Alias[] {

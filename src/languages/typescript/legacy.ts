@@ -6,7 +6,7 @@ import { listed } from "../../base/words.js";
 import type { View } from "../../workspace/view.js";
 import type { Project } from "../types.js";
 import { installedPackage } from "./binary.js";
-import { PATH_OPTIONS, type Config, type Options } from "./config.js";
+import { PATH_OPTIONS, pathsOf, type Config, type Options } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
 import { relativeTo, SOURCE } from "./paths.js";
 
@@ -55,9 +55,7 @@ export function equivalentOf(layout: Layout, config: Config): string | undefined
       resolvePackageJsonImports: false,
     });
   }
-  if (options.baseUrl !== undefined) {
-    result.paths = { ...options.paths, "*": [...(options.paths?.["*"] ?? []), path.join(options.baseUrl, "*")] };
-  }
+  if (options.baseUrl !== undefined) result.paths = pathsOf(options);
   for (const name of [...DROPPED, ...LENIENCIES, "esModuleInterop", "allowSyntheticDefaultImports", "alwaysStrict"])
     delete result[name];
 

@@ -37,13 +37,15 @@ function upwardWords(view: View, directory: string): string[] {
   return [...new Set(specifiers)];
 }
 
+/** Whether a source may declare what other files use without importing it. */
+export function isGlobal(text: string): boolean {
+  const isModule = /^(?:import|export)\b(?!\s*\()|\b(?:require\(|module\.exports\b|exports\.)/m.test(text);
+  return !isModule || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
+}
+
 function namesOf(view: View, file: string): string[] | undefined {
   const texts = [view.find(file), view.disk.find(file)].flatMap((source) => source?.text ?? []);
-  const isModule = (text: string) =>
-    /^(?:import|export)\b(?!\s*\()|\b(?:require\(|module\.exports\b|exports\.)/m.test(text);
-  const reachesAll = (text: string) =>
-    !isModule(text) || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
-  if (texts.some(reachesAll)) return undefined;
+  if (texts.some(isGlobal)) return undefined;
   const words = specifierWords(view, file);
   // JavaScript also imports types in comments, where the search for importers does not look.
   const inComment = new RegExp(

@@ -15,6 +15,7 @@ export const features: readonly Feature[] = [
   "codeAction",
   "organizeImports",
   "addMissingImports",
+  "moveFile",
 ];
 
 export const tscServer: ServerSpec = {

@@ -1,14 +1,13 @@
 import type { SourceFile } from "typescript/ast";
 import { API } from "typescript/async";
 import type { AsyncTransport } from "typescript/async/transport";
-import { createFileSystemLayer } from "typescript/fs";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver-protocol/node";
-import { abortable } from "../../base/async.js";
-import { LspError } from "../../base/errors.js";
-import { spawnOwned } from "../../base/process.js";
-import type { Source } from "../../workspace/source.js";
-import type { View } from "../../workspace/view.js";
-import { bundledCompiler } from "./binary.js";
+import { abortable } from "../../../base/async.js";
+import { LspError } from "../../../base/errors.js";
+import { spawnOwned } from "../../../base/process.js";
+import type { Source } from "../../../workspace/source.js";
+import type { View } from "../../../workspace/view.js";
+import { bundledCompiler } from "../binary.js";
 
 /**
  * Lends the bundled compiler's API for one piece of work. The API's protocol changes with every version, and the live
@@ -57,10 +56,4 @@ export async function withCompiler<T>(view: View, signal: AbortSignal, work: (ap
 /** The syntax tree of a text. Its offsets are those of `source.text`. */
 export async function parse(api: API, { file, text }: Source): Promise<SourceFile> {
   return (await api.createSourceFile(file, text)).sourceFile;
-}
-
-/** A view's draft, and some more texts, as a layer over the compiler's file system. */
-export function layerOf(view: View, more: Iterable<readonly [string, string]> = []) {
-  const drafted = [...view.overlay].flatMap(([file, source]) => (source ? [[file, source.text] as const] : []));
-  return createFileSystemLayer([...new Map([...drafted, ...more])], { removedPaths: view.removed });
 }
