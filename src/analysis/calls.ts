@@ -129,6 +129,7 @@ function isCall(call: Call, place: Place): boolean {
   const [start, end] = [source.offsetAt(place.start), source.offsetAt(place.end)];
   if (text.regionAt(start) === "comment") return false;
   const rules = call.catalog.languageOf(place.file)?.outline;
+  if (rules?.bareCall?.test(source.text.slice(start, end))) return true;
   const after = source.text.slice(end, end + 400);
   return (
     (rules?.call ?? /^\s*(?:(?:::)?<[^;(]*>|\[[\w\s,.*]*\])?\(/).test(after) ||

@@ -226,7 +226,7 @@ export class CrossCheck {
     const reach = await this.#reachOf();
     const accessor = text.accessorBefore(start);
     if (reach === "local") return false;
-    if (accessor === undefined) return reach === "global";
+    if (accessor === undefined) return reach === "global" || syntax.bareMembers === true;
     if (reach === "member") return true;
     // A global is a member of nothing but a module, so what stands before the dot must be one that failed to load.
     const qualifier = text.wordAround(accessor);

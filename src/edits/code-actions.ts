@@ -116,7 +116,7 @@ export async function planFormat(call: Call, file: string): Promise<Plan> {
 
 /** A file keeps the indentation that it has. */
 function indentationOf({ text }: Source): { tabSize: number; insertSpaces: boolean } {
-  const indent = /[{:([]\r?\n([ \t]+)[^\s*]/.exec(text)?.[1] ?? "  ";
+  const indent = /[{:([]\r?\n([ \t]+)[^\s*]/.exec(text)?.[1] ?? /^([ \t]+)[^\s*]/m.exec(text)?.[1] ?? "  ";
   return { insertSpaces: !indent.includes("\t"), tabSize: indent.length === 2 ? 2 : 4 };
 }
 

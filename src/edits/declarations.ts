@@ -62,7 +62,7 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
     const above = /(?<=\n)(?:[ \t]*\r?\n)+$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0;
     const below = /^(?:[ \t]*\r?\n)*/.exec(text.slice(end))?.[0].length ?? 0;
     const opens = start === 0 || /[{(:]\s*$/.test(text.slice(Math.max(0, start - 200), start));
-    if (!opens && (below >= above || /^\s*(?:[})]|$)/.test(text.slice(end)))) start -= above;
+    if (!opens && (below >= above || /^\s*(?:[})]|end\b(?![ \t]*[=(.:])|$)/.test(text.slice(end)))) start -= above;
     else end += below;
   } else if (text[end - 1] === "," || text[start - 1] === " ") end += /^[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
 

@@ -132,6 +132,8 @@ export interface OutlineRules {
   call?: RegExp;
   /** Matches, at the end of the text before a name, what makes it a call without brackets, as for a decorator. */
   callPrefix?: RegExp;
+  /** Matches the names that are calls wherever they stand, in a language that needs no brackets. */
+  bareCall?: RegExp;
 }
 
 /** How files reach one another. */

@@ -41,6 +41,8 @@ export interface Syntax {
   overloads?: boolean;
   /** `Total` and `TOTAL` are one name. */
   ignoresCase?: boolean;
+  /** A member can be used by its bare name, as within its own class. */
+  bareMembers?: boolean;
   /** Blank lines between top-level declarations. Default: 1. */
   blankLines?: number;
 }
