@@ -1,7 +1,9 @@
 import { outlineOf, type Declaration } from "../analysis/outline.js";
 import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
+import type { Problem } from "../languages/types.js";
 import type { Call } from "../registry/call.js";
+import type { View } from "../workspace/view.js";
 import { noteEmbeddedName } from "./embedders.js";
 import { checkWritable } from "./land.js";
 import { workbenchOf, type Plan } from "./plan.js";
@@ -10,6 +12,7 @@ import { workbenchOf, type Plan } from "./plan.js";
 export async function planMoveSymbols(call: Call, declarations: readonly Declaration[], to: string): Promise<Plan> {
   checkWritable(call, to);
   let current = call;
+  const problems: Problem[] = [];
   for (const [file, own] of groupBy(declarations, (each) => each.file)) {
     const server = (await current.server(file)).require("moveSymbol");
     const { language } = server;
@@ -26,7 +29,13 @@ export async function planMoveSymbols(call: Call, declarations: readonly Declara
     const names = [...new Set(own.map(({ name }) => name))].flatMap(
       (name) => top.find((each) => each.name === name) ?? [],
     );
-    current = call.on(await language.refactorings!.moveSymbols!(workbenchOf(current), names, to));
+    const moved = outcomeOf(await language.refactorings!.moveSymbols!(workbenchOf(current), names, to));
+    problems.push(...moved.problems);
+    current = call.on(moved.view);
   }
-  return { view: current.view };
+  return { view: current.view, problems };
+}
+
+function outcomeOf(moved: View | { view: View; problems: Problem[] }): { view: View; problems: Problem[] } {
+  return "problems" in moved ? moved : { view: moved, problems: [] };
 }
