@@ -3,29 +3,20 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { notices } from "./notices.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
-// Loading hundreds of small modules would cost more than a warm answer does, so dependencies are bundled too. The
-// output is flat, because files find one another, and the declarations, by their names.
-const { metafile } = await build({
-  metafile: true,
-  entryPoints: {
-    index: "src/index.ts",
-    cli: "src/cli/main.ts",
-    daemon: "src/daemon/main.ts",
-    "sandbox-worker": "src/sandbox/worker.ts",
-  },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
+/** @type {import("esbuild").BuildOptions} */
+const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+
+/** @type {import("esbuild").BuildOptions} */
+const modules = {
+  ...common,
   format: "esm",
-  platform: "node",
-  target: "node20",
   // These two bring files that are not JavaScript.
   external: ["typescript", "quickjs-wasi"],
   // The UMD build of this one hides its imports from a bundler.
@@ -33,10 +24,53 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  logLevel: "warning",
+};
+
+/** @type {import("esbuild").Plugin} */
+const lean = {
+  name: "lean",
+  setup(bundler) {
+    // `z` holds all of zod's translations, which would be half of its size.
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
+    bundler.onLoad({ filter: /src[\\/]mcp[\\/]listing\.ts$/ }, async (source) => {
+      const outfile = path.resolve("dist/listing.js");
+      await build({ ...modules, entryPoints: [source.path], outfile });
+      const listing = await import(pathToFileURL(outfile).href);
+      rmSync(outfile);
+      return { contents: JSON.stringify(listing.default), loader: "json" };
+    });
+  },
+};
+
+// Loading hundreds of small modules would cost more than a warm answer does, so dependencies are bundled too. The
+// output is flat, because files find one another, and the declarations, by their names.
+const { metafile } = await build({
+  ...modules,
+  entryPoints: {
+    index: "src/index.ts",
+    local: "src/cli/local.ts",
+    daemon: "src/daemon/main.ts",
+    "sandbox-worker": "src/sandbox/worker.ts",
+  },
+  outdir: "dist",
+  splitting: true,
+  metafile: true,
+  plugins: [lean],
 });
-chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(metafile));
+
+// Node's loader of ES modules would take a third of a command's time.
+await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/cli.cjs",
+  format: "cjs",
+  external: ["./local.js"],
+  define: { "import.meta.url": "__url" },
+  banner: { js: '"use strict"; const __url = require("node:url").pathToFileURL(__filename).href;' },
+});
+writeFileSync("dist/cli.js", '#!/usr/bin/env node\nimport "./cli.cjs";\n');
+for (const file of ["dist/cli.cjs", "dist/cli.js"]) chmodSync(file, 0o755);
 
 const compiler = path.join(createRequire(import.meta.url).resolve("typescript/package.json"), "../bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

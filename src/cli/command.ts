@@ -4,6 +4,7 @@ import type { Service } from "../actions/engine.js";
 import { actions, ALIASES } from "../actions/index.js";
 import { parameters, type ParameterName } from "../actions/parameters.js";
 import { isOn } from "../base/caller.js";
+import { asksForHelp } from "./dispatch.js";
 import { inputOf, positionalsOf } from "./input.js";
 import { collect, type Program } from "./program.js";
 
@@ -15,7 +16,9 @@ export function addActions(program: Program, service: Pick<Service, "print">): P
   const progress = (message: string) => {
     if (io.watched || !/^Starting |: /.test(message)) io.err(`${message}\n`);
   };
-  for (const action of actions) {
+  // Declaring all the commands would take longer than a warm answer does.
+  const named = actions.filter((action) => namesOf(action).includes(program.name ?? ""));
+  for (const action of named.length > 0 && !asksForHelp(argv) ? named : actions) {
     const command = actionCommand(program.root, action, readOnly && action.effect === "write");
     command.action(async (targets: string[], flags: Record<string, unknown>) => {
       const { caller, json } = program;
@@ -32,10 +35,9 @@ export function addActions(program: Program, service: Pick<Service, "print">): P
 /** Flags are the parameters in kebab-case. */
 function actionCommand(program: Command, action: Action, hidden: boolean): Command {
   const { name, summary, details, effect, input } = action;
-  const aliases = [name.replaceAll("_", "-"), ...Object.keys(ALIASES).filter((alias) => ALIASES[alias] === name)];
   const command = program
     .command(name, { hidden })
-    .aliases(aliases.filter((alias) => alias !== name))
+    .aliases(namesOf(action).filter((alias) => alias !== name))
     .summary(summary)
     .description(`${summary}\n\n${details}`)
     .helpGroup(effect ? "Write (a preview without --apply):" : "Read:")
@@ -50,4 +52,8 @@ function actionCommand(program: Command, action: Action, hidden: boolean): Comma
     } else command.option(flag, description);
   }
   return effect ? command.option("--apply", "the same as --apply-edits") : command;
+}
+
+function namesOf({ name }: Action): string[] {
+  return [name, name.replaceAll("_", "-"), ...Object.keys(ALIASES).filter((alias) => ALIASES[alias] === name)];
 }

@@ -1,12 +1,14 @@
 import { Argument } from "commander";
-import type { DaemonClient } from "../daemon/client.js";
+import { LspError, type ErrorJson } from "../base/errors.js";
+import { DaemonClient } from "../daemon/client.js";
 import type { Io } from "./io.js";
-import { Program } from "./program.js";
+import { Program, reportFailure } from "./program.js";
 
 /** Runs a command line in this process. Only here are the commands other than the actions to be had. */
-export async function runHere(argv: readonly string[], daemon: DaemonClient, io: Io, name?: string): Promise<number> {
+export async function runHere(argv: readonly string[], io: Io): Promise<number> {
   const program = new Program(argv, io);
-  if (name !== "mcp" && name !== "daemon") {
+  const daemon = new DaemonClient(io);
+  if (program.name !== "mcp" && program.name !== "daemon") {
     const { addActions } = await import("./command.js");
     addActions(program, { print: async (...call) => (await daemon.engine()).print(...call) });
   }
@@ -37,5 +39,10 @@ export async function runHere(argv: readonly string[], daemon: DaemonClient, io:
       const { showDaemon, stopDaemon } = await import("./daemon.js");
       await (verb === "stop" ? stopDaemon : showDaemon)(daemon, io, program.json);
     });
-  return program.run();
+  return program.run().finally(() => daemon.close());
+}
+
+/** Reports that the daemon could not be asked. The error is plain data, as `main` is bundled apart from this file. */
+export function failHere(error: ErrorJson, argv: readonly string[], io: Io): Promise<number> {
+  return reportFailure(LspError.fromJSON(error), argv.includes("--json"), io);
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { describeCaller, positive, type Caller, type CallerOptions } from "../base/caller.js";
 import { invalid, LspError } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
+import { commandIn } from "./dispatch.js";
 import type { Io } from "./io.js";
 
 interface Flags {
@@ -40,6 +41,10 @@ export class Program {
       .option("--server <language=command>", "a server's command, or the name of an alternative", collect)
       .option("--timeout <seconds>", "how long a call may take")
       .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() });
+  }
+
+  get name(): string | undefined {
+    return commandIn(this.argv);
   }
 
   get json(): boolean {

@@ -1,36 +1,17 @@
 import type { Envelope } from "../actions/answers.js";
 import type { CallOptions } from "../actions/context.js";
 import type { Engine, Printed, Service } from "../actions/engine.js";
-import { homeDirectory, isOn, type Caller } from "../base/caller.js";
+import type { Caller } from "../base/caller.js";
 import type { Environment } from "../base/environment.js";
-import { invalid, LspError, messageOf } from "../base/errors.js";
-import { addressOf, type Address } from "./address.js";
-import { launch } from "./launch.js";
-import { cancelled, DaemonGone, Link, type Exchange } from "./link.js";
-import type { Request, Results } from "./wire.js";
-
-const ATTEMPTS = 3;
+import { Remote } from "./remote.js";
 
 /** The shared daemon as a service. Where there can be none, an engine in this process answers instead. */
-export class DaemonClient implements Service {
-  /** Why there is no daemon, once that is known. */
-  unavailable: string | undefined;
-  #address: Address | undefined;
-  #link: Link | undefined;
-  #connecting: Promise<Link | undefined> | undefined;
-  #closing = new AbortController();
+export class DaemonClient extends Remote implements Service {
   #engine: Promise<Engine> | undefined;
 
-  constructor(
-    private readonly from: { env: Environment; cwd: string },
-    engine?: Engine,
-  ) {
+  constructor(from: { env: Environment; cwd: string }, engine?: Engine) {
+    super(from);
     this.#engine = engine && Promise.resolve(engine);
-    if (isOn(from.env.POLYLSP_NO_DAEMON)) this.unavailable = "POLYLSP_NO_DAEMON is set";
-  }
-
-  get address(): Address {
-    return (this.#address ??= addressOf(homeDirectory(this.from.env, this.from.cwd)));
   }
 
   /** The engine in this process, which is loaded only when something needs it. */
@@ -48,77 +29,8 @@ export class DaemonClient implements Service {
     return printed ?? (await this.engine()).print(caller, input, options);
   }
 
-  /** The daemon's result, or nothing if there can be no daemon. A daemon that dies is replaced, and asked again. */
-  async request<R extends Request>(given: R, exchange: Exchange): Promise<Results[R["method"]] | undefined> {
-    const closing = this.#closing.signal;
-    for (let attempt = 1; ; attempt++) {
-      const link = await this.connect();
-      if (!link) return undefined;
-      try {
-        return await link.request("input" in given ? { ...given, input: plain(given.input) } : given, exchange);
-      } catch (error) {
-        if (!(error instanceof DaemonGone)) throw error;
-        if (error.writing) throw this.#diedWriting();
-        if (closing.aborted) throw cancelled();
-        if (attempt === ATTEMPTS) throw this.#keptDying();
-      }
-    }
-  }
-
-  /** Connects, and starts the daemon if need be. */
-  async connect(): Promise<Link | undefined> {
-    if (this.unavailable !== undefined) return undefined;
-    if (this.#link?.closed === false) return this.#link;
-    return (this.#connecting ??= this.#open().finally(() => (this.#connecting = undefined)));
-  }
-
-  /** Connects if there is a daemon, and starts none. */
-  async isRunning(): Promise<boolean> {
-    if (this.unavailable !== undefined) return false;
-    if (this.#link?.closed !== false) this.#link = await Link.to(this.address).catch(() => undefined);
-    return this.#link !== undefined;
-  }
-
-  /** Leaves the daemon, whose servers go on for others, and stops those of this process. */
-  async close(): Promise<void> {
-    this.#closing.abort();
-    this.#closing = new AbortController();
-    (this.#connecting ? await this.#connecting : this.#link)?.close();
+  override async close(): Promise<void> {
+    await super.close();
     await (await this.#engine)?.close();
-  }
-
-  async #open(): Promise<Link | undefined> {
-    try {
-      return (this.#link = (await Link.to(this.address)) ?? (await launch(this.address, this.from.env)));
-    } catch (error) {
-      this.unavailable = messageOf(error);
-      return undefined;
-    }
-  }
-
-  #diedWriting(): LspError {
-    return new LspError("write_failed", {
-      message: `The daemon was lost just as it was writing, so the change may or may not have been made. Its log is ${this.address.log}.`,
-      remedy:
-        "Make any call, which rolls back a write that was left half done. Then look at the files before repeating this one.",
-    });
-  }
-
-  #keptDying(): LspError {
-    return new LspError("internal", {
-      message: `The daemon was lost ${ATTEMPTS} times during this call. Nothing was written.`,
-      remedy: `See ${this.address.log} for the cause. With POLYLSP_NO_DAEMON=1 the call runs without a daemon.`,
-    });
-  }
-}
-
-/** JSON would turn NaN into null, which stands for an absent parameter, and a mistake would pass for a default. */
-function plain(input: unknown): unknown {
-  const spelt = (_key: string, value: unknown) =>
-    typeof value === "function" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value;
-  try {
-    return JSON.parse(JSON.stringify(input ?? null, spelt));
-  } catch (error) {
-    throw invalid(`The input is not plain data: ${messageOf(error)}.`, "Pass strings, numbers, booleans and arrays.");
   }
 }

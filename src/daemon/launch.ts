@@ -7,6 +7,8 @@ import { Link } from "./link.js";
 
 const POLL_MS = 5;
 const START_MS = 20_000;
+/** By default V8 lets its young generation grow to 48 MB, which a process that mostly waits never gives back. */
+const HEAP = ["--max-semi-space-size=2"];
 
 /** A daemon serves many callers, so of its starter's variables it keeps only those that it needs for itself. */
 const INHERITED =
@@ -43,7 +45,7 @@ async function start({ home, name, log }: Address, env: Environment, failed: (er
   const { spawn } = await import("node:child_process");
   const output = fs.openSync(log, "a", 0o600);
   try {
-    spawn(process.execPath, [PROGRAM, home, name], {
+    spawn(process.execPath, [...HEAP, PROGRAM, home, name], {
       cwd: path.parse(home).root,
       env: Object.fromEntries(Object.entries(env).filter(([variable]) => INHERITED.test(variable))),
       stdio: ["ignore", output, output],

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Service } from "../actions/engine.js";
-import { describeTool, INSTRUCTIONS } from "../actions/tool.js";
 import { describeCaller, positive, type Caller, type CallerOptions } from "../base/caller.js";
 import { invalid } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
 import { failureText } from "./failure.js";
+import listing from "./listing.js";
 
 /** Some hosts end a call at 60 s whatever its progress says, so ours end before that. */
 const CALL_MS = 50_000;
@@ -35,10 +35,11 @@ export async function serveMcp(options: CallerOptions, service: Service): Promis
 function createServer(caller: Caller, service: Service): Server {
   const server = new Server(
     { name: "polylsp", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions: listing.instructions },
   );
   const annotations = { readOnlyHint: caller.readOnly, openWorldHint: false };
-  server.setRequestHandler("tools/list", () => ({ tools: [{ ...describeTool(caller.readOnly), annotations }] }));
+  const tool = caller.readOnly ? listing.readOnlyTool : listing.tool;
+  server.setRequestHandler("tools/list", () => ({ tools: [{ ...tool, annotations }] }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
     const progressToken = mcpReq._meta?.progressToken;
     let steps = 0;
