@@ -2,9 +2,11 @@ import path from "node:path";
 import type { Client } from "../client/client.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Driver } from "../client/types.js";
+import type { View } from "../workspace/view.js";
 import { anyOf, navigation, quotedStrings, slashComments, words } from "./common.js";
 import { gopls } from "./pins/gopls.js";
-import type { Language } from "./types.js";
+import { cannotMove } from "./splices.js";
+import type { Language, Move, Workbench } from "./types.js";
 
 export const go: Language = {
   id: "go",
@@ -30,6 +32,7 @@ export const go: Language = {
         "codeAction",
         "organizeImports",
         "addMissingImports",
+        "moveFile",
       ],
       editCommands: /^gopls\.(apply_fix|add_import|add_test|change_signature|extract_to_new_file|modify_tags)$/,
       // gopls trusts a file's modification time, even when it is told that the file changed.
@@ -55,8 +58,18 @@ export const go: Language = {
     // gopls lists methods at the top level, as `(*Cart[T]).Total`.
     pathOf: (name) => /^\(\*?([^)[]+).*\)\.(.+)$/.exec(name)?.slice(1) ?? [name],
   },
-  refactorings: { importFix: /^Add import/ },
+  refactorings: { importFix: /^Add import/, updateImports },
 };
+
+/** Go imports packages, so within its directory a file can move freely. Nothing updates the users of one that leaves. */
+async function updateImports({ view }: Workbench, _requested: Move, moves: readonly Move[]): Promise<View> {
+  for (const { from, to } of moves.filter((move) => move.from.endsWith(".go"))) {
+    if (path.dirname(from) !== path.dirname(to)) {
+      throw cannotMove(`${path.basename(from)} would leave its package, and gopls cannot update the package's users`);
+    }
+  }
+  return view;
+}
 
 function driver(client: Client): Driver {
   return {

@@ -53,7 +53,7 @@ func (c Cart) Spare() int {
 }
 `,
   },
-  lacks: ["move_file", "move_symbol"],
+  lacks: ["move_symbol"],
   warmup: 3,
   rename: "Salute",
   hover: "Greet(name string) string",
@@ -71,6 +71,7 @@ func (c Cart) Spare() int {
     other: "func (c Cart) Other() int {\n\treturn 2\n}",
     gap: "\n\n",
   },
+  move_file: { file: "main.go", to: "front.go", changes: { "main.go": null, "front.go": main } },
   organize_imports: {
     file: "words/words.go",
     given: { "words/words.go": words.replace("var (", `import "errors"\n\nvar (`) },

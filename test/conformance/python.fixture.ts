@@ -35,7 +35,7 @@ def farewell(name: str) -> str:
 `,
     "shop/main.py": main,
     "shop/cart.py": `class «base|Priced»:
-    def «abstract|total»(self) -> int:
+    def «abstract impl|total»(self) -> int:
         raise NotImplementedError
 
 
@@ -51,15 +51,7 @@ class «type derived|Cart»(Priced):
         return 1
 `,
   },
-  lacks: [
-    "implementations",
-    "format",
-    "move_file",
-    "move_symbol",
-    "organize_imports",
-    "add_missing_imports",
-    "code_action",
-  ],
+  lacks: ["implementations", "format", "move_symbol", "code_action"],
   warmup: 4,
   hover: "greet(name: str) -> str",
   show: { path: "greet", source: `def greet(name: str) -> str:\n    return WORDS["hello"] + name` },
@@ -79,6 +71,27 @@ class «type derived|Cart»(Priced):
     other: "def other(self) -> int:\n        return 2",
     gap: "\n\n    ",
   },
+  move_file: {
+    file: "shop/main.py",
+    to: "shop/web/front.py",
+    given: { "run.py": "from shop.main import welcome\n\nprint(welcome)\n" },
+    changes: {
+      "shop/main.py": null,
+      "shop/web/front.py": main,
+      "shop/web/__init__.py": "",
+      "run.py": ["shop.main", "shop.web.front"],
+    },
+  },
+  organize_imports: {
+    file: "shop/main.py",
+    given: { "shop/main.py": main.replace(/(.*\n)(.*\n)/, "import os\n$2$1") },
+    changes: { "shop/main.py": main },
+  },
+  add_missing_imports: {
+    file: "shop/main.py",
+    given: { "shop/main.py": main.replace(/.*\n/, "") },
+    changes: { "shop/main.py": main },
+  },
   scenarios: {
     comment: "#",
     caller: { "tools/deep/more.py": `from shop.greeting import «greet»\n\n«greet»("Bob")\n` },
@@ -93,5 +106,23 @@ class «type derived|Cart»(Priced):
       given: { "shop/add.py": "rate = 1\n\n\ndef add(«here|price»: int) -> int:\n    return price + rate\n" },
       name: "rate",
     },
+  },
+};
+
+export const basedpyright: Fixture = {
+  ...python,
+  server: "basedpyright",
+  alternative: true,
+  lacks: ["format", "move_symbol", "code_action"],
+};
+
+export const ty: Fixture = {
+  ...basedpyright,
+  server: "ty",
+  lacks: ["format", "move_symbol"],
+  code_action: {
+    title: "import shop.cart.Cart",
+    given: { "shop/more.py": "empty = «here|Cart»()\n" },
+    changes: { "shop/more.py": "from shop.cart import Cart\nempty = Cart()\n" },
   },
 };

@@ -1,4 +1,4 @@
 import { conform } from "./conform.js";
-import { python } from "./python.fixture.js";
+import { basedpyright, python, ty } from "./python.fixture.js";
 
-conform(python);
+for (const fixture of [python, basedpyright, ty]) conform(fixture);

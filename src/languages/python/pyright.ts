@@ -3,30 +3,47 @@ import type { ConfigurationParams, LogMessageParams } from "vscode-languageserve
 import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
 import { navigation } from "../common.js";
+import { basedpyright } from "../pins/basedpyright.js";
 import { pyright } from "../pins/pyright.js";
-import type { ServerSpec } from "../types.js";
+import type { ServerSpec, Start } from "../types.js";
 import { findEnvironment, interpreterOf, sitePackages } from "./environment.js";
+import { importFeatures } from "./imports.js";
 
 export const pyrightServer: ServerSpec = {
   ...pyright,
   command: "pyright-langserver",
   args: ["--stdio"],
   identity: /pyright/i,
-  features: [...navigation, "typeDefinition", "documentHighlight", "calls"],
+  features: [...navigation, "typeDefinition", "documentHighlight", "calls", ...importFeatures],
   // Its only code action writes type stubs straight into the project.
   unusable: ["codeAction"],
   // pyright offers diagnostics by pull only to a client that lets it register them.
   clientCapabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
   restartOn: ({ file, packages }) => packages ?? ["pyrightconfig.json", "pyproject.toml"].includes(path.basename(file)),
   driver,
+  configure: (start) => ({ settings: { python: settingsFor(start) } }),
+};
+
+export const basedpyrightServer: ServerSpec = {
+  ...pyrightServer,
+  ...basedpyright,
+  command: "basedpyright-langserver",
+  features: [...pyrightServer.features, "implementation"],
   configure(start) {
-    const environment = findEnvironment(start);
-    // pyright runs the interpreter to learn its paths, and in an untrusted project that is the project's program.
-    const pythonPath = environment && !start.untrusted ? interpreterOf(environment) : undefined;
-    const extraPaths = environment && !pythonPath ? sitePackages(environment) : undefined;
-    return { settings: { python: { pythonPath, analysis: { autoSearchPaths: true, extraPaths } } } };
+    const { pythonPath, analysis } = settingsFor(start);
+    // Unless told otherwise it rewrites a project's baseline file, and holds unconfigured code to its strictest rules.
+    const own = { ...analysis, baselineMode: "discard", typeCheckingMode: "standard" };
+    return { settings: { python: { pythonPath }, basedpyright: { analysis: own } } };
   },
 };
+
+function settingsFor(start: Start) {
+  const environment = findEnvironment(start);
+  // pyright runs the interpreter to learn its paths, and in an untrusted project that is the project's program.
+  const pythonPath = environment && !start.untrusted ? interpreterOf(environment) : undefined;
+  const extraPaths = environment && !pythonPath ? sitePackages(environment) : undefined;
+  return { pythonPath, analysis: { autoSearchPaths: true, extraPaths } };
+}
 
 /** pyright answers from the files that it has found so far, and a line in its log is the only sign that it is done. */
 function driver(client: Client): Driver {

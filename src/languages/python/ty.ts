@@ -1,0 +1,28 @@
+import path from "node:path";
+import { navigation } from "../common.js";
+import { ty } from "../pins/ty.js";
+import type { ServerSpec } from "../types.js";
+import { findEnvironment } from "./environment.js";
+import { importFeatures } from "./imports.js";
+
+export const tyServer: ServerSpec = {
+  ...ty,
+  command: "ty",
+  args: ["server"],
+  features: [
+    ...navigation,
+    "typeDefinition",
+    "implementation",
+    "codeAction",
+    "documentHighlight",
+    "calls",
+    ...importFeatures,
+  ],
+  restartOn: ({ file, packages, backdated }) =>
+    packages ?? (backdated === true || ["ty.toml", "pyproject.toml"].includes(path.basename(file))),
+  configure(start) {
+    const environment = findEnvironment(start);
+    const isVirtual = environment !== undefined && environment !== start.env.CONDA_PREFIX;
+    return { env: isVirtual ? { VIRTUAL_ENV: environment } : undefined };
+  },
+};
