@@ -12,7 +12,11 @@ export interface ReplicaRules {
   reads: (file: string) => boolean;
   /** Matches the paths, from the workspace and with forward slashes, where they write. Those are the replica's own. */
   outputs: RegExp;
+  /** For a server that counts a byte order mark as columns. */
+  withoutBom?: boolean;
 }
+
+const BOM = Buffer.from("\uFEFF");
 
 /** A draft's text, a copy of the project's file, a link to the project's entry, or a directory that holds more. */
 type Entry = Source | "copy" | "link" | "directory";
@@ -114,7 +118,8 @@ export class Replica {
     const copy = this.toMirror(file);
     if (entry === "directory") return fs.mkdirSync(copy, { recursive: true }) !== undefined;
     if (entry === "link") return link(file, copy);
-    const bytes = entry === "copy" ? bytesOf(file) : entry.bytes;
+    const whole = entry === "copy" ? bytesOf(file) : entry.bytes;
+    const bytes = this.rules.withoutBom && whole?.subarray(0, 3).equals(BOM) ? whole.subarray(3) : whole;
     if (!bytes || bytesOf(copy)?.equals(bytes)) return false;
     fs.rmSync(copy, { recursive: true, force: true });
     fs.writeFileSync(copy, bytes, { mode: fs.statSync(file, { throwIfNoEntry: false })?.mode });

@@ -71,7 +71,7 @@ public class «type derived|Cart» implements Priced {
 }
 `,
   },
-  lacks: ["move_file", "move_symbol"],
+  lacks: ["move_symbol"],
   warmup: 4,
   hover: "greet(String name)",
   show: {
@@ -92,6 +92,15 @@ public class «type derived|Cart» implements Priced {
     source: "@Deprecated\n    public int spare() {\n        return 1;\n    }",
     other: "public int other() {\n        return 2;\n    }",
     gap: "\n\n    ",
+  },
+  move_file: {
+    file: `${SOURCES}/text/Words.java`,
+    to: `${SOURCES}/talk/Phrases.java`,
+    changes: {
+      [`${SOURCES}/text/Words.java`]: null,
+      [`${SOURCES}/talk/Phrases.java`]: words.replace("shop.text", "shop.talk").replace("Words", "Phrases"),
+      [`${SOURCES}/Front.java`]: front.replace("shop.text", "shop.talk").replaceAll("Words", "Phrases"),
+    },
   },
   organize_imports: {
     file: `${SOURCES}/Front.java`,

@@ -57,7 +57,7 @@ impl Cart {
 }
 `,
   },
-  lacks: ["type_hierarchy", "move_file", "move_symbol", "organize_imports"],
+  lacks: ["type_hierarchy", "move_symbol", "organize_imports"],
   warmup: 4,
   hover: "pub fn greet(name: &str) -> String",
   show: { path: "greet", source: `pub fn greet(name: &str) -> String {\n    format!("{HELLO}{name}")\n}` },
@@ -76,6 +76,17 @@ impl Cart {
     source: "#[must_use]\n    pub fn spare(&self) -> u32 {\n        1\n    }",
     other: "pub fn other(&self) -> u32 {\n        2\n    }",
     gap: "\n\n    ",
+  },
+  move_file: {
+    file: "src/words.rs",
+    to: "src/text/phrases.rs",
+    changes: {
+      "src/words.rs": null,
+      "src/text/phrases.rs": words,
+      "src/text.rs": "pub mod phrases;\n",
+      "src/lib.rs": ["words", "text"],
+      "src/front.rs": ["crate::words", "crate::text::phrases"],
+    },
   },
   add_missing_imports: {
     file: "src/front.rs",

@@ -36,6 +36,7 @@ export const cpp: Language = {
     linkage: /^[ \t]*#[ \t]*include\b.*/,
     accessor: /(?:(?<!\.)\.|->|::)\s*$/,
     overloads: true,
+    bareMembers: true,
   },
   outline: {
     // A member that is defined outside its class is listed as `Cart<T>::total`.

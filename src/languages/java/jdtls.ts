@@ -30,6 +30,7 @@ export const jdtlsServer: ServerSpec = {
     "codeAction",
     "organizeImports",
     "addMissingImports",
+    "moveFile",
   ],
   drafts: "everything",
   // What it says of an open document comes late and with no version, so it is shown files and asked to build them.

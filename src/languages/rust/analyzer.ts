@@ -33,6 +33,7 @@ export const rustAnalyzerServer: ServerSpec = {
     "formatting",
     "codeAction",
     "addMissingImports",
+    "moveFile",
   ],
   clientCapabilities: { experimental: { serverStatusNotification: true } },
   drafts: "everything",
