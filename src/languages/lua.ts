@@ -1,0 +1,93 @@
+import path from "node:path";
+import type { Client } from "../client/client.js";
+import type { Driver } from "../client/types.js";
+import { Source } from "../workspace/source.js";
+import { scan } from "../workspace/syntax.js";
+import type { View } from "../workspace/view.js";
+import { anyOf, navigation, quotedStrings, words } from "./common.js";
+import { luaLanguageServer } from "./pins/lua-language-server.js";
+import type { Language, Problem, Workbench } from "./types.js";
+
+/** Diagnostics by pull are a preview feature. Without them, a clean file gets no word at all. */
+const ARGS = ["--preview=true"];
+
+export const lua: Language = {
+  id: "lua",
+  title: "Lua",
+  extensions: { ".lua": "lua" },
+  shebangs: [[/\blua(jit|[\d.]*)\b/, "lua"]],
+  rootMarkers: [
+    [".luarc.json", ".luarc.jsonc"],
+    [".luacheckrc", ".stylua.toml", "stylua.toml"],
+  ],
+  servers: [
+    {
+      ...luaLanguageServer,
+      command: "lua-language-server",
+      args: ARGS,
+      features: [
+        ...navigation,
+        "typeDefinition",
+        "implementation",
+        "documentHighlight",
+        "calls",
+        "formatting",
+        "codeAction",
+      ],
+      restartOn: ({ file }) => /^\.luarc\.jsonc?$/.test(path.basename(file)),
+      driver,
+      configure: ({ scratch }) => ({
+        args: [...ARGS, `--logpath=${path.join(scratch, "log")}`, `--metapath=${path.join(scratch, "meta")}`],
+        settings: {
+          Lua: {
+            // Beyond its default limits it leaves files out of every answer.
+            workspace: { checkThirdParty: false, maxPreload: 100_000, preloadFileSize: 10_000 },
+            diagnostics: { workspaceDelay: -1 },
+            completion: { callSnippet: "Disable", showParams: false, showWord: "Disable", autoRequire: false },
+          },
+        },
+      }),
+    },
+  ],
+  syntax: {
+    keywords: words(`and break do else elseif end false for function goto if in local nil not or repeat return then
+      true until while`),
+    comment: /--\[(?<depth>=*)\[[\s\S]*?\]\k<depth>\]|--.*/,
+    string: anyOf(/\[(?<level>=*)\[[\s\S]*?\]\k<level>\]/, quotedStrings),
+    accessor: /(?:(?<!\.)\.|(?<!:):)\s*$/,
+    declarationPrefix: /\blocal[ \t]+$/,
+  },
+  outline: { pathOf: (name) => name.split(/[.:]/), call: /^\s*[({"']/ },
+  refactorings: { brokenImports },
+};
+
+function driver({ documents, launch }: Client): Driver {
+  return {
+    // It takes in a change on disk up to a second late, but keeps the text that it is shown, also once that is closed.
+    async changed(events) {
+      for (const { file } of launch.mirror ? [] : events.filter((each) => launch.languageId(each.file))) {
+        documents.open(launch.workspace.read(file) ?? Source.fromText(file, ""));
+        if (!launch.workspace.read(file)) documents.close(file);
+      }
+    },
+  };
+}
+
+/** The server has no diagnostic for a module that is not found. */
+async function brokenImports(_bench: Workbench, before: View, after: View): Promise<Problem[]> {
+  const modules = (view: View) => view.files().filter((file) => file.endsWith(".lua"));
+  const [was, now] = [modules(before), modules(after)];
+  const provides = (files: string[], name: string) => {
+    const tail = path.sep + name.replace(/[./]/g, path.sep);
+    return files.some((file) => file.endsWith(`${tail}.lua`) || file.endsWith(`${tail}${path.sep}init.lua`));
+  };
+  const removed = was.filter((file) => !after.find(file));
+  return after.filesWith("require").flatMap((file) => {
+    const text = scan(after.read(file), lua.syntax);
+    const calls = file.endsWith(".lua") ? [...text.source.text.matchAll(/\brequire\s*\(?\s*["']([^"']+)["']/g)] : [];
+    return calls.flatMap(({ index, 0: call, 1: name = "" }) => {
+      if (text.regionAt(index) !== "code" || !provides(removed, name) || provides(now, name)) return [];
+      return { ...text.source.place(index, index + call.length), message: `The module "${name}" would be gone.` };
+    });
+  });
+}

@@ -1,0 +1,4 @@
+import { conform } from "./conform.js";
+import { lua } from "./lua.fixture.js";
+
+conform(lua);
