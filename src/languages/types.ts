@@ -186,8 +186,8 @@ export interface Refactorings {
    * verified by it alone.
    */
   brokenImports?: (bench: Workbench, before: View, after: View, moves: readonly Move[]) => Promise<Problem[]>;
-  /** Moves the top-level declarations whose names are at `names`, all in one file. */
-  moveSymbols?: (bench: Workbench, names: readonly Place[], to: string) => Promise<View>;
+  /** Moves the top-level declarations whose names are at `names`, all in one file. `problems` fail the verification. */
+  moveSymbols?: (bench: Workbench, names: readonly Place[], to: string) => Promise<{ view: View; problems: Problem[] }>;
   /** The names in a declaration that stand for something outside it. The default asks about every name in its text. */
   freeNames?: (bench: Workbench, name: Place) => Promise<Place[] | undefined>;
   /** These replace the defaults, which use the server's `source.organizeImports` and its quick fixes. */
