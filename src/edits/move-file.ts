@@ -72,9 +72,9 @@ function languagesInvolved(call: Call, moves: readonly Move[]): Language[] {
   );
   if (programs.length === own.length) return [...new Set(programs)];
   const present = new Set(call.view.files().map((file) => call.catalog.languageOf(file)));
-  return [
-    ...new Set([...programs, ...[...present].flatMap((each) => (each?.refactorings?.brokenImports ? each : []))]),
-  ];
+  const follows = ({ data, auxiliary, refactorings }: Language) =>
+    data || auxiliary ? refactorings?.updateImports : refactorings?.brokenImports;
+  return [...new Set([...programs, ...[...present].flatMap((each) => (each && follows(each) ? each : []))])];
 }
 
 async function updateImports(call: Call, language: Language, requested: Move, moves: readonly Move[]): Promise<View> {

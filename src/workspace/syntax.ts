@@ -14,6 +14,8 @@ export interface Syntax {
   comment?: RegExp;
   /** Matches one string literal. */
   string?: RegExp;
+  /** Replaces `comment` and `string`, for a file in which code is only a part. The runs are in order, and apart. */
+  literals?: (text: string) => Literal[];
   /** Whether the name at `offset`, in the string that starts at `start`, is code in a placeholder. */
   interpolated?: (text: string, start: number, offset: number) => boolean;
   /** Matches one import or re-export statement; `^` and `$` match at every line. */
@@ -55,6 +57,10 @@ export interface Run {
   end: number;
 }
 
+export interface Literal extends Run {
+  region: Region;
+}
+
 export interface Word extends Run {
   name: string;
 }
@@ -82,8 +88,16 @@ export function sameName(a: string, b: string, { ignoresCase }: Syntax): boolean
   return a === b || (ignoresCase === true && a.toLowerCase() === b.toLowerCase());
 }
 
+export function literalsIn(text: string, syntax: Syntax): Literal[] {
+  if (syntax.literals) return syntax.literals(text);
+  return Array.from(text.matchAll(patternsOf(syntax).literals), (match) => ({
+    ...runOf(match),
+    region: match.groups?.comment === undefined ? "string" : "comment",
+  }));
+}
+
 export class Scan {
-  #literals?: (Run & { region: Region })[];
+  #literals?: Literal[];
   #linkage?: Run[];
 
   constructor(
@@ -92,11 +106,8 @@ export class Scan {
   ) {}
 
   /** Comments and strings, in order. */
-  get literals(): readonly (Run & { region: Region })[] {
-    return (this.#literals ??= Array.from(this.source.text.matchAll(patternsOf(this.syntax).literals), (match) => ({
-      ...runOf(match),
-      region: match.groups?.comment === undefined ? "string" : "comment",
-    })));
+  get literals(): readonly Literal[] {
+    return (this.#literals ??= literalsIn(this.source.text, this.syntax));
   }
 
   /** Import and re-export statements, in order. */
@@ -110,7 +121,7 @@ export class Scan {
     return runAt(this.literals, offset)?.region ?? "code";
   }
 
-  literalAt(offset: number): (Run & { region: Region }) | undefined {
+  literalAt(offset: number): Literal | undefined {
     return runAt(this.literals, offset);
   }
 
