@@ -3,7 +3,6 @@ import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
 import type { Problem } from "../languages/types.js";
 import type { Call } from "../registry/call.js";
-import type { View } from "../workspace/view.js";
 import { noteEmbeddedName } from "./embedders.js";
 import { checkWritable } from "./land.js";
 import { workbenchOf, type Plan } from "./plan.js";
@@ -29,13 +28,9 @@ export async function planMoveSymbols(call: Call, declarations: readonly Declara
     const names = [...new Set(own.map(({ name }) => name))].flatMap(
       (name) => top.find((each) => each.name === name) ?? [],
     );
-    const moved = outcomeOf(await language.refactorings!.moveSymbols!(workbenchOf(current), names, to));
+    const moved = await language.refactorings!.moveSymbols!(workbenchOf(current), names, to);
     problems.push(...moved.problems);
     current = call.on(moved.view);
   }
   return { view: current.view, problems };
-}
-
-function outcomeOf(moved: View | { view: View; problems: Problem[] }): { view: View; problems: Problem[] } {
-  return "problems" in moved ? moved : { view: moved, problems: [] };
 }

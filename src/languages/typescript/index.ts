@@ -50,6 +50,8 @@ export const typescript: Language = {
     // These load the compiler's API, which no other action should have to wait for.
     updateImports: async (...args) => (await import("./move-file/update.js")).updateImports(...args),
     brokenImports: async (...args) => (await import("./move-file/verify.js")).brokenImports(...args),
+    moveSymbols: async (...args) => (await import("./move-symbol/move.js")).moveSymbols(...args),
+    freeNames: async (...args) => (await import("./move-symbol/free-names.js")).freeNames(...args),
     importFix: /^(Add|Update) import/,
   },
 };

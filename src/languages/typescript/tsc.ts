@@ -16,6 +16,7 @@ export const features: readonly Feature[] = [
   "organizeImports",
   "addMissingImports",
   "moveFile",
+  "moveSymbol",
 ];
 
 export const tscServer: ServerSpec = {

@@ -83,7 +83,16 @@ async function updated(job: Job, file: string, link: Link, where: string): Promi
     const leaves = ({ from, to }: Move) => isInside(named, from) && to !== relocate(named) + from.slice(named.length);
     if (link.kind === "prefix" && moves.some((move) => move.from !== file && leaves(move)))
       job.doubts.computed.push(where);
-    if (!isPath && !isRelative(link.text) && mayBeAlias(file, link.text, moves)) job.doubts.alias.push(where);
+    if (
+      !isPath &&
+      !isRelative(link.text) &&
+      mayBeAlias(
+        file,
+        link.text,
+        moves.map(({ from }) => from),
+      )
+    )
+      job.doubts.alias.push(where);
     // A path that leads nowhere may be meant from where the file is built to, and is better left alone.
     return link.kind === "path" && !statIfPresent(named) ? link.text : literal;
   }
@@ -109,16 +118,16 @@ async function updated(job: Job, file: string, link: Link, where: string): Promi
   return (await specifierFor(after, importer, target, { ...link, loose: old.loose }, hints)) ?? literal;
 }
 
-/** Whether a specifier that resolves to nothing ends like a moved file's path, as an alias of a bundler's would. */
-function mayBeAlias(importer: string, specifier: string, moves: readonly Move[]): boolean {
+/** Whether a specifier that resolves to nothing ends like one of some paths, as an alias of a bundler's would. */
+export function mayBeAlias(importer: string, specifier: string, files: readonly string[]): boolean {
   const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "";
   const tail = stemOf(specifier).replace(/^[^/]*/, "");
-  const fits = ({ from }: Move) =>
+  const fits = (from: string) =>
     [stemOf(from), stemOf(from).replace(/[\\/]index$/, "")].some((each) => slashed(each).endsWith(tail));
   return (
     tail !== "" &&
     !specifier.startsWith("node:") &&
-    moves.some(fits) &&
+    files.some(fits) &&
     !installedPackage(path.dirname(importer), name) &&
     !isBuiltin(specifier)
   );
