@@ -46,7 +46,7 @@ import { pad⟦, round, type Price→⟧ } from "./math";
 ⟦${moved}
 →⟧export const wide = pad * 2;
 `,
-      "⟦→lib/b.ts⟧": `import { round, type Price } from "../math";\nimport { UNIT, type Options } from "../a";\n\n${moved}`,
+      "⟦→lib/b.ts⟧": `import { round, type Price } from "../math";\nimport { type Options, UNIT } from "../a";\n\n${moved}`,
       "main.ts": `import { ⟦format, →⟧wide } from "./a";\n⟦→import { format } from "./lib/b";\n⟧\nformat(wide);\n`,
     },
     move("format", "lib/b.ts"),
@@ -160,9 +160,11 @@ test("a component keeps its directive, its JSX factory and its assets, in the fi
   await expectMove(
     {
       "tsconfig.json": tsconfig({ jsx: "react", noUnusedLocals: true }),
-      "env.d.ts": `declare module "*.css";\ndeclare module "react";\ndeclare namespace JSX { interface IntrinsicElements { b: {} } }\n`,
+      "env.d.ts": `declare module "*.css";\ndeclare module "react";\ndeclare namespace JSX { interface IntrinsicElements { b: { className: string } } }\n`,
       "a.css": "",
-      "a.tsx": crlf(`\uFEFF"use client";\n\n⟦import React from "react";\nimport css from "./a.css";\n\n${button}→⟧export const n = 1;\n`),
+      "a.tsx": crlf(
+        `\uFEFF"use client";\n\n⟦import React from "react";\nimport css from "./a.css";\n\n${button}→⟧export const n = 1;\n`,
+      ),
       "⟦→ui/b.tsx⟧": crlf(`"use client";\n\nimport React from "react";\nimport css from "../a.css";\n\n${button}`),
     },
     move("Button", "ui/b.tsx", "a.tsx"),
@@ -219,14 +221,12 @@ test.each<[string, Record<string, string>, RegExp]>([
     { "a.ts": "export const f = () => new Map();\n", "b.ts": "export class Map {}\n" },
     /uses the global `Map`/,
   ],
-  [
-    "an assignment across modules",
-    { "a.ts": "let n = 0;\nexport const f = () => n++;\n" },
-    /assigns to `n` at a.ts:2/,
-  ],
+  ["an assignment across modules", { "a.ts": "let n = 0;\nexport const f = () => n++;\n" }, /assigns to `n` at a.ts:2/],
   [
     "a cycle that reads a name too early",
-    { "a.ts": "const rate = 2;\nconst twice = () => rate * 2;\nexport const f = twice();\nexport const g = () => f;\n" },
+    {
+      "a.ts": "const rate = 2;\nconst twice = () => rate * 2;\nexport const f = twice();\nexport const g = () => f;\n",
+    },
     /`twice` is read here while the module loads.*a.ts → b.ts → a.ts/,
   ],
   [
@@ -238,7 +238,9 @@ test.each<[string, Record<string, string>, RegExp]>([
     },
     /`Base` is read here.*b.ts → c.ts → b.ts/,
   ],
-])("%s is refused", (_, files, cause) => expectRefusal({ ...STRICT, ...files }, move("f"), "verification_failed", cause));
+])("%s is refused", (_, files, cause) =>
+  expectRefusal({ ...STRICT, ...files }, move("f"), "verification_failed", cause),
+);
 
 test("what cannot move is bad input, and says why", async () => {
   const own = project({
@@ -281,7 +283,8 @@ test("a script moves symbols out of a file that only its draft has, and on again
 test("dependencies come from every overload, and not from locals, keys or the text of JSX", async () => {
   const own = project({
     "tsconfig.json": tsconfig({ jsx: "preserve", strict: false }),
-    "x.ts": "export type Id = string;\nexport const rate = 1, key = 2, local = 3, Text = 4;\nexport const Box = (_: {}) => null;\n",
+    "x.ts":
+      "export type Id = string;\nexport const rate = 1, key = 2, local = 3, Text = 4;\nexport const Box = (_: {}) => null;\n",
     "a.tsx": `import { Box, key, local, rate, Text, type Id } from "./x";
 export function f(id: Id): unknown;
 export function f(local: unknown) {
@@ -290,5 +293,8 @@ export function f(local: unknown) {
 `,
   });
   const { dependencies, complete } = await own.lsp({ action: "dependencies", symbol: "f" });
-  expect({ paths: dependencies.map(({ path }) => path), complete }).toEqual({ paths: ["Id", "Box", "rate"], complete: true });
+  expect({ paths: dependencies.map(({ path }) => path), complete }).toEqual({
+    paths: ["Id", "Box", "rate"],
+    complete: true,
+  });
 });

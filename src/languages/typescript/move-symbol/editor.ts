@@ -1,11 +1,12 @@
 import * as ts from "typescript/ast";
 import { groupBy, remember } from "../../../base/collections.js";
 import type { Run } from "../../../workspace/syntax.js";
+import { parse } from "../imports/compiler.js";
 import type { Clause, Entry } from "./clauses.js";
 import type { Graph } from "./graph.js";
 import { statementOf, type Module } from "./module.js";
 import { elementOf, isListed, quoted, statementsFor, type Style, type Wanted } from "./style.js";
-import { relisted, removals, runOf, spliced, withComments, type Splice } from "./text.js";
+import { DECLARES, relisted, removals, runOf, spliced, withComments, type Splice } from "./text.js";
 
 const OF_NEXT_LINE = /@ts-(ignore|expect-error)|disable-next-line|(biome|prettier)-ignore\b/;
 
@@ -59,11 +60,9 @@ export class Editor {
     const { text } = this.module.source;
     const { eol } = this.style;
     const unplaced = await this.#merged();
-    const groups = groupBy(unplaced, ({ anchor }) => anchor);
+    const groups = groupBy(unplaced, ({ anchor }) => (anchor?.verb === "@import" ? undefined : anchor));
     const loose = this.#statements(groups.get(undefined) ?? []);
-    const linking = this.module.clauses.filter(({ verb, specifier }) => specifier && verb !== "@import");
-    const imports = this.#leading(linking.filter(({ verb }) => verb !== "export"));
-    const last = imports.at(-1);
+    const last = this.#lastImport();
     const behind = new Map<ts.Node, string[]>();
     for (const clause of this.module.clauses) {
       const fresh = [...this.#statements(groups.get(clause) ?? []), ...(clause === last ? loose : [])];
@@ -74,16 +73,12 @@ export class Editor {
       if (ts.isObjectLiteralExpression(node)) this.replace(runOf(node), this.#relisted(node));
       if (ts.isVariableDeclarationList(node)) this.#dropDeclarators(node);
     }
-    for (const statement of [...this.module.statements, this.module.tree.endOfFileToken]) {
-      this.#place(statement, behind.get(statement) ?? []);
-    }
-    if (!last && loose.length > 0) {
-      this.#open(loose.join(eol));
-    }
+    for (const statement of this.module.statements) this.#place(statement, behind.get(statement) ?? []);
+
     const body = spliced(text, [...this.#splices, ...removals(text, this.#removed)], { start: 0, end: text.length });
-    return [...(body.trim() === "" ? [] : [this.#endings.length > 0 ? body.trimEnd() + eol : body])]
-      .concat(this.#endings.map((each) => each + eol))
-      .join(eol);
+    const parts = [body.trimEnd(), ...this.#endings].filter(Boolean);
+    const whole = this.#endings.length > 0 ? parts.join(eol + eol) + eol : parts.length > 0 ? body : "";
+    return last || loose.length === 0 ? whole : this.#opened(whole, loose.join(eol));
   }
 
   /** Puts what it can into the statements that are there, and returns the rest. */
@@ -112,11 +107,12 @@ export class Editor {
     return [...groups.values()].flatMap((group) => statementsFor(group, this.style, this.module.file));
   }
 
-  /** The imports before any other code. A `require` further down would come too late for what stands above it. */
-  #leading(imports: Clause[]): Clause[] {
-    const linking = new Set(this.module.clauses.map(({ node }) => statementOf(node)));
+  /** The last import before any other code. A `require` further down would come too late for what stands above it. */
+  #lastImport(): Clause | undefined {
+    const clauses = this.module.clauses.filter(({ verb }) => verb !== "@import");
+    const linking = new Set(clauses.map(({ node }) => statementOf(node)));
     const code = this.module.statements.find((each) => !linking.has(each) && !isDirective(each));
-    return imports.filter(({ node }) => node.end <= (code?.pos ?? Infinity));
+    return clauses.findLast(({ node, verb }) => verb !== "export" && node.end <= (code?.pos ?? Infinity));
   }
 
   #rewrite({ node, list, entries, specifier }: Clause): void {
@@ -157,29 +153,23 @@ export class Editor {
   /** Removes a statement that was dropped, and writes the new ones that belong in its place or behind it. */
   #place(statement: ts.Node, fresh: readonly string[]): void {
     const { eol } = this.style;
-    const isLink = this.module.clauses.some(({ node, verb }) => verb !== "@import" && statementOf(node) === statement);
+    if (!this.#dropped.has(statement) && fresh.length === 0) return;
     const run = withComments(statement, (comment) => OF_NEXT_LINE.test(comment));
-    if (this.#dropped.has(statement)) {
-      if (fresh.length > 0) this.replace(runOf(statement), fresh.join(eol));
-      else this.remove(run);
-    } else if (fresh.length > 0 && isLink) this.replace({ start: run.end, end: run.end }, eol + fresh.join(eol));
-    else if (fresh.length > 0) this.#open(fresh.join(eol));
+    if (fresh.length === 0) this.remove(run);
+    else if (this.#dropped.has(statement)) this.replace(runOf(statement), fresh.join(eol));
+    else this.replace({ start: run.end, end: run.end }, eol + fresh.join(eol));
   }
 
-  /** Writes the first imports of a file: under its heading and its directives. */
-  #open(imports: string): void {
+  /** A text with its first imports, which go under its heading and its directives. */
+  async #opened(text: string, imports: string): Promise<string> {
     const { eol } = this.style;
-    const { statements, clauses } = this.module;
-    const first = statements.find((each) => !isDirective(each));
-    if (!first) return void this.#endings.unshift(imports);
-    const isLink = clauses.some(({ node }) => node === first);
-    const { start } = withComments(first);
-    const gone = this.#dropped.has(first) || this.#removed.some((run) => run.start === start);
-    // What is removed takes a gap with it, so the imports take its place instead.
-    const run = gone ? withComments(first) : { start, end: start };
-    const at = this.#removed.findIndex((each) => run.start <= each.start && each.end <= run.end);
-    if (gone && at >= 0) this.#splices.push({ ...this.#removed.splice(at, 1)[0]!, text: imports });
-    else this.#splices.unshift({ start, end: start, text: imports + eol + (isLink ? "" : eol) });
+    const tree = await parse(this.graph.api, this.module.source.withText(text));
+    const first = tree.statements.find((each) => !isDirective(each) && !(each.flags & ts.NodeFlags.Reparsed));
+    if (!first) return [text.trimEnd(), imports + eol].filter(Boolean).join(eol + eol);
+    const comments = ts.getLeadingCommentRanges(text, first.pos) ?? [];
+    const typed = comments.find(({ pos, end }) => DECLARES.test(text.slice(pos, end)));
+    const at = Math.min(typed?.pos ?? Infinity, withComments(first).start);
+    return text.slice(0, at) + imports + eol + eol + text.slice(at);
   }
 
   /** Points a string at another module. */

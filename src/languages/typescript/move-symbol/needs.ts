@@ -15,17 +15,17 @@ import { isWrite, unshadowed, type Use } from "./uses.js";
 export async function supplyNeeds(job: Job, uses: readonly Use[]): Promise<void> {
   const { source, target, names } = job;
   const outer = groupBy(uses, ({ name }) => name);
+  const factory = jsxFactory(job);
+  if (factory !== undefined && !outer.has(factory)) outer.set(factory, []);
   const order = [...source.imports.keys()];
   const rank = (name: string) => (order.includes(name) ? order.indexOf(name) : order.length);
   const given = new Set<string>();
   for (const [name, own] of [...outer].sort(([a], [b]) => rank(a) - rank(b))) {
     if (names.includes(name)) continue;
-    if (source.binds(name) || source.exports.has(plainName(name) === name ? "" : plainName(name))) {
+    if (source.binds(name) || (name.includes(".") && source.exports.has(plainName(name)))) {
       given.add(await supply(job, name, own, given));
     } else checkGlobal(job, name, own);
   }
-  const factory = jsxFactory(job);
-  if (factory !== undefined && !outer.has(factory)) await supply(job, factory, [], given);
   for (const link of linksIn(source.tree)) {
     if (!job.pieces.some(({ start, end }) => start <= link.start && link.end <= end)) continue;
     const text = await carried(job, link);
@@ -58,7 +58,7 @@ async function supply(job: Job, name: string, uses: Use[], given: ReadonlySet<st
   const entry = source.imports.get(name);
   const origin = entry ? await graph.originOf(entry) : { file: source.file, name };
   const isOnlyLinked = uses.length > 0 && uses.every(({ role }) => role === "link");
-  const needsValue = uses.length === 0 || uses.some(({ role }) => role === "value");
+  const needsValue = name === jsxFactory(job) || uses.some(({ role }) => role === "value");
   const write = uses.find(isWrite);
   if (write)
     job.problems.push(

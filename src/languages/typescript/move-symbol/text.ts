@@ -8,7 +8,8 @@ export interface Splice extends Run {
 /** Comments that speak of the whole file, wherever they stand. */
 const OF_FILE = /^\/\/\/\s*<|@ts-(no)?check\b|@jsx\w*\s|@flow\b|@(file|fileoverview|module|packageDocumentation)\b/;
 const NOTICE = /^\/\*!|@license\b|\bcopyright\b|\bSPDX-|eslint-disable(?!-)|biome-ignore-all/i;
-const DECLARES = /@(typedef|callback|import)\b/;
+/** A comment that declares a type, and belongs to no statement. */
+export const DECLARES = /@(typedef|callback|import)\b/;
 
 /** A run of a text with some splices made. One that lies in what another replaces is dropped. */
 export function spliced(text: string, splices: readonly Splice[], { start, end }: Run): string {

@@ -126,7 +126,9 @@ function isReference(node: ts.Identifier): boolean {
   if (node.text === "" || node.text === "this" || ts.isConstTypeReference(parent)) return false;
   if (ts.isShorthandPropertyAssignment(parent)) return true;
   if (ts.isExportSpecifier(parent)) {
-    return (parent.propertyName ?? parent.name) === node && !(parent.parent.parent as ts.ExportDeclaration).moduleSpecifier;
+    return (
+      (parent.propertyName ?? parent.name) === node && !(parent.parent.parent as ts.ExportDeclaration).moduleSpecifier
+    );
   }
   if (ts.isJsxOpeningLikeElement(parent) || ts.isJsxClosingElement(parent)) return !/^[a-z]|-/.test(node.text);
   if (ts.isJsxNamespacedName(parent) || ts.isTypePredicateNode(parent)) return false;
