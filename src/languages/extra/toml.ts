@@ -1,0 +1,80 @@
+import type { DocumentSymbol, TextDocumentIdentifier } from "vscode-languageserver-protocol";
+import { escapeRegExp } from "../../base/words.js";
+import type { Client } from "../../client/client.js";
+import type { Driver, Send } from "../../client/types.js";
+import type { Source } from "../../workspace/source.js";
+import { anyOf, hashComments } from "../common.js";
+import { tombi } from "../pins/tombi.js";
+import type { Language } from "../types.js";
+
+export const toml: Language = {
+  id: "toml",
+  title: "TOML",
+  extensions: { ".toml": "toml" },
+  data: true,
+  rootMarkers: [],
+  servers: [
+    {
+      ...tombi,
+      command: "tombi",
+      // Online, it fetches schemas at every start, and asks package registries about each dependency.
+      args: ["lsp", "--offline"],
+      features: ["definition", "hover", "completion", "documentSymbol", "diagnostics", "formatting", "moveFile"],
+      // These know the manifests of a few tools, and answer "nothing" about any other file.
+      unusable: ["typeDefinition", "references", "codeAction"],
+      drafts: "edits and new files",
+      driver,
+      configure: ({ cache }) => ({ env: { TOMBI_CACHE_HOME: cache, XDG_CACHE_HOME: cache } }),
+    },
+  ],
+  syntax: {
+    identifier: /[\p{L}\d_-]+/u,
+    comment: hashComments,
+    string: anyOf(/"""[\s\S]*?"""|'''[\s\S]*?'''/, /"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*'/),
+  },
+};
+
+function driver(client: Client): Driver {
+  const { channel, documents, published } = client;
+  /** A request can overtake the text that it is about, and is then answered with null. A verdict shows that it has landed. */
+  const landed = (file: string, signal: AbortSignal) =>
+    channel.until(() => (published.get(file)?.version ?? 0) >= (documents.get(file)?.version ?? 0), signal);
+  const afterText =
+    (method: string) =>
+    async <Result>(params: { textDocument: TextDocumentIdentifier }, send: Send) => {
+      await landed(client.fileOf(params.textDocument.uri)!, channel.lifetime);
+      return send<Result>(method, params);
+    };
+  const methods = ["definition", "hover", "completion", "formatting"].map((name) => `textDocument/${name}`);
+  return {
+    requests: {
+      ...Object.fromEntries(methods.map((method) => [method, afterText(method)])),
+      "textDocument/documentSymbol": async (params: { textDocument: TextDocumentIdentifier }, send, view) => {
+        const symbols = await afterText("textDocument/documentSymbol")<DocumentSymbol[] | null>(params, send);
+        return withKeys(symbols ?? [], view.read(client.fileOf(params.textDocument.uri)!));
+      },
+    },
+    async diagnostics(files, view, signal) {
+      const found = new Map<string, NonNullable<ReturnType<typeof published.get>>["diagnostics"]>();
+      for (const file of files) {
+        await landed(file, signal);
+        documents.open(view.read(file), { resend: true });
+        await landed(file, signal);
+        found.set(file, published.get(file)?.diagnostics ?? []);
+      }
+      return found;
+    },
+  };
+}
+
+/** The server's range for `key = value` is the value alone. */
+function withKeys(symbols: DocumentSymbol[], source: Source): DocumentSymbol[] {
+  return symbols.map((symbol) => {
+    const { start, end } = symbol.range;
+    const before = source.line(start.line).slice(0, start.character);
+    const key = new RegExp(`[\\w.-]*["']?${escapeRegExp(symbol.name)}["']?\\s*=\\s*$`).exec(before);
+    const range = { start: { line: start.line, character: key?.index ?? start.character }, end };
+    const children = withKeys(symbol.children ?? [], source);
+    return { ...symbol, range, selectionRange: key ? range : symbol.selectionRange, children };
+  });
+}
