@@ -1,8 +1,15 @@
-import type { DocumentSymbol, TextDocumentIdentifier } from "vscode-languageserver-protocol";
+import type {
+  DefinitionParams,
+  DocumentSymbol,
+  Location,
+  TextDocumentIdentifier,
+} from "vscode-languageserver-protocol";
 import { escapeRegExp } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
 import type { Driver, Send } from "../../client/types.js";
 import type { Source } from "../../workspace/source.js";
+import { scan } from "../../workspace/syntax.js";
+import type { View } from "../../workspace/view.js";
 import { anyOf, hashComments } from "../common.js";
 import { tombi } from "../pins/tombi.js";
 import type { Language } from "../types.js";
@@ -45,13 +52,27 @@ function driver(client: Client): Driver {
       await landed(client.fileOf(params.textDocument.uri)!, channel.lifetime);
       return send<Result>(method, params);
     };
-  const methods = ["definition", "hover", "completion", "formatting"].map((name) => `textDocument/${name}`);
+  const outline = async (params: { textDocument: TextDocumentIdentifier }, send: Send, view: View) => {
+    const symbols = await afterText("textDocument/documentSymbol")<DocumentSymbol[] | null>(params, send);
+    return withKeys(symbols ?? [], view.read(client.fileOf(params.textDocument.uri)!));
+  };
+  const methods = ["hover", "completion", "formatting"].map((name) => `textDocument/${name}`);
   return {
     requests: {
       ...Object.fromEntries(methods.map((method) => [method, afterText(method)])),
-      "textDocument/documentSymbol": async (params: { textDocument: TextDocumentIdentifier }, send, view) => {
-        const symbols = await afterText("textDocument/documentSymbol")<DocumentSymbol[] | null>(params, send);
-        return withKeys(symbols ?? [], view.read(client.fileOf(params.textDocument.uri)!));
+      "textDocument/documentSymbol": outline,
+      // The server follows what one manifest inherits from another. Any other key is its own declaration.
+      "textDocument/definition": async (params: DefinitionParams, send, view) => {
+        const found = await afterText("textDocument/definition")<Location | Location[] | null>(params, send);
+        if ([found ?? []].flat().length > 0) return found;
+        const { textDocument, position } = params;
+        const text = scan(view.read(client.fileOf(textDocument.uri)!), toml.syntax);
+        const word = text.wordAt(position);
+        const declares = ({ name, range, children = [] }: DocumentSymbol): boolean =>
+          (name === word?.name && range.start.line === position.line) || children.some(declares);
+        if (!word || !(await outline({ textDocument }, send, view)).some(declares)) return null;
+        const { start, end } = text.source.place(word.start, word.end);
+        return { uri: textDocument.uri, range: { start, end } };
       },
     },
     async diagnostics(files, view, signal) {
