@@ -1,3 +1,4 @@
+import { importersOf } from "../analysis/dependents.js";
 import { outlineOf, type Declaration } from "../analysis/outline.js";
 import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
@@ -32,5 +33,19 @@ export async function planMoveSymbols(call: Call, declarations: readonly Declara
     problems.push(...moved.problems);
     current = call.on(moved.view);
   }
-  return { view: current.view, problems };
+  return { view: current.view, problems, check: filesToCheck(current, to, declarations) };
+}
+
+/**
+ * A move changes no type, only where a name is found. So it can raise an error in the edited files, in those that pass
+ * all of a module's names on, and in those that hold a moved name.
+ */
+function filesToCheck(after: Call, to: string, declarations: readonly Declaration[]): string[] | undefined {
+  const { view, catalog } = after;
+  const language = catalog.languageOf(to)!;
+  const isOwn = (file: string) => catalog.languageOf(file)?.id === language.id && view.find(file) !== null;
+  const edited = [...view.overlay.keys()].filter(isOwn);
+  const passers = importersOf(after, language, edited, (statement) => statement.includes("*"), { onlyPassing: true });
+  const holders = declarations.flatMap(({ name }) => view.filesWith(name)).filter(isOwn);
+  return passers && [...new Set([...passers, ...holders])];
 }

@@ -7,7 +7,7 @@ import type { Run, Scan } from "../../workspace/syntax.js";
  */
 export function handovers(text: Scan, name: string): Run[][] {
   const { text: code } = text.source;
-  if (!/\b(exports|require|import \* as)\b/.test(code)) return [];
+  if (!/\b(?:(?:exports|require|import \* as)\b|import\s*\()/.test(code)) return [];
   const word = String.raw`(${escapeRegExp(name)})(?![\w$])`;
   const value = String.raw`(?:(?:async\s+)?function[\s*]+|class\s+|(?=[\w$]+\s*(?:[;,}]|$)))${word}`;
   const matching = (pattern: string) =>
@@ -26,10 +26,16 @@ export function handovers(text: Scan, name: string): Run[][] {
 /** Whether a key stands directly in the object of `module.exports = {…}` or in a pattern that takes a module apart. */
 function isPassedOn(text: Scan, { start }: Run): boolean {
   const { text: code } = text.source;
+  const before = text.codeBefore(start, 1000);
+  if (/\bimport\s*\([^()]*\)\s*\.then\(\s*(?:async\s*)?(?:function\s*)?\(\s*\{[^{}]*$/.test(before)) return true;
+  const amongImports = /^[^{}]*\}[^=;]*\]\s*=\s*await\s+Promise\.all\(\s*\[[^\]]*\bimport\s*\(/;
+  if (amongImports.test(code.slice(start, start + 2000))) return true;
   const source = /^[^{}]*\}\s*=\s*(?:(require)\s*\(|([\w$]+)\s*(?:;|$))/m.exec(code.slice(start, start + 2000));
   if (source?.index === 0) {
     const variable = escapeRegExp(source[2] ?? "");
-    const bound = new RegExp(String.raw`\s${variable}\s*=\s*require\s*\(|\*\s*as\s+${variable}\s+from\b`);
+    const bound = new RegExp(
+      String.raw`\s${variable}\s*=\s*(?:require|await\s+import)\s*\(|\*\s*as\s+${variable}\s+from\b`,
+    );
     return source[1] !== undefined || bound.test(code);
   }
   const from = code.lastIndexOf("module.exports", start);

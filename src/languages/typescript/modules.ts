@@ -40,7 +40,7 @@ function upwardWords(view: View, directory: string): string[] {
 /** Whether a source may declare what other files use without importing it. */
 export function isGlobal(text: string): boolean {
   const isModule = /^(?:import|export)\b(?!\s*\()|\b(?:require\(|module\.exports\b|exports\.)/m.test(text);
-  return !isModule || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
+  return (!isModule && text.trim() !== "") || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
 }
 
 function namesOf(view: View, file: string): string[] | undefined {

@@ -1,7 +1,9 @@
-import type { Syntax } from "../../workspace/syntax.js";
+import { literalsIn, type Syntax } from "../../workspace/syntax.js";
 import { anyOf, quotedStrings, slashComments, words } from "../common.js";
+import { handovers } from "./commonjs.js";
+import { literalsWithJsx } from "./jsx.js";
 
-export const syntax: Syntax = {
+const plain: Syntax = {
   identifier: /#?[\p{ID_Start}_$][\p{ID_Continue}$]*/u,
   keywords: words(`await break case catch class const continue debugger default delete do else enum export extends
     false finally for function if implements import in instanceof interface let new null package private protected
@@ -23,6 +25,12 @@ export const syntax: Syntax = {
   ),
   imports: /["']/,
   alias: /^\s*(?:as\s|:)\s*([\w$]+)/,
+  handovers,
   decorator: /^@[\w$.]+/,
   declarationPrefix: /(?:\b(?:export|default|declare|const|let|var|using|await)\s+)+$/,
+};
+
+export const syntax: Syntax = {
+  ...plain,
+  literals: (text) => (/<\/[\w$>]/.test(text) ? literalsWithJsx(text, plain) : literalsIn(text, plain)),
 };
