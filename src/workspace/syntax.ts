@@ -22,6 +22,8 @@ export interface Syntax {
   linkage?: RegExp;
   /** Matches those `linkage` statements that bring names in from another module. Default: all of them. */
   imports?: RegExp;
+  /** A module's name is in scope elsewhere only through an import that spells it, or that has a `*`. */
+  importsNames?: boolean;
   /** Matches, at the end of the text before a name, what makes it a member of something. Default: a dot. */
   accessor?: RegExp;
   /** Matches, at the start of the text after an imported name, the other name it is given, as group 1. */
