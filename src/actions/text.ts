@@ -74,9 +74,11 @@ export class Text {
     if (parts.length > 0) this.line(listed(parts, 10));
   }
 
-  mentions(mentions: readonly Mention[]): void {
-    const parts = mentions.map(({ file, count }) => `${this.path(file)} ${count}`);
-    if (parts.length > 0) this.line(`mentions: ${listed(parts)}`);
+  mentions(mentions: readonly Mention[], inStrings: readonly Mention[] = []): void {
+    for (const [label, files] of Object.entries({ mentions, "in strings": inStrings })) {
+      const parts = files.map(({ file, count }) => `${this.path(file)} ${count}`);
+      if (parts.length > 0) this.line(`${label}: ${listed(parts)}`);
+    }
   }
 
   /** One page of a list, and the way to the next. */

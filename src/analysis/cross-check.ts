@@ -1,19 +1,25 @@
 import { mapLimited } from "../base/async.js";
-import { groupBy } from "../base/collections.js";
+import { groupBy, uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { counted, listed } from "../base/words.js";
 import { ServerGone } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
-import { isIdentifier } from "../workspace/syntax.js";
+import { kinAmong } from "./kin.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
-import { declarationAt, enclosing, isCallable, isContainer, outlineOf } from "./outline.js";
+import { couldBeUse, isDeadEnd, isImport, isQuotedName, reachOf, type Reach } from "./reach.js";
+import { sitesOf } from "./sites.js";
 
-/** How far a declaration's name can travel, which decides what counts as a possible use. */
-type Reach = "local" | "member" | "global";
+export interface References {
+  /** Sorted, and with the declarations among them. */
+  references: Place[];
+  declarations: Place[];
+  /** Strings that spell the name, or a path that ends in it, and that the server reads as text, as reflection does. */
+  quoted: Place[];
+}
 
-type Verdict = "reference" | "other" | "unresolved" | "built";
+type Verdict = "reference" | "other" | "unresolved" | "built" | "quoted";
 
 /**
  * Checks a server's references against the text. Every place that holds the name, or a name that it is imported
@@ -23,6 +29,8 @@ export class CrossCheck {
   readonly #found = new Map<string, Place>();
   readonly #asked = new Set<string>();
   readonly #doubts = new Map<string, { site: Place; verdict: Verdict }>();
+  /** The definitions of the places that lead to something else. */
+  readonly #elsewhere = new Map<string, Place[]>();
   readonly #declared: Set<string>;
   readonly #others = new Set<unknown>();
   #reach: Promise<Reach> | undefined;
@@ -39,12 +47,30 @@ export class CrossCheck {
     this.#add(references);
   }
 
-  async run(): Promise<Place[]> {
-    for (let sites = await this.#unexplained(); sites.length > 0; sites = await this.#unexplained()) {
-      await this.#examine(this.#withinBudget(sites));
+  async run(): Promise<References> {
+    const declarations = [...this.declarations];
+    for (let joined = this.declarations; joined.length > 0; declarations.push(...joined)) {
+      for (let sites = await this.#unexplained(); sites.length > 0; sites = await this.#unexplained()) {
+        await this.#examine(this.#withinBudget(sites));
+      }
+      joined = await this.#joinKin(declarations);
     }
     this.#reportDoubts();
-    return [...this.#found.values()].sort(comparePlaces);
+    const quoted = this.#open("quoted").sort(comparePlaces);
+    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted };
+  }
+
+  /** Takes in the declarations that belong with these, and the places that were dismissed for leading to them. */
+  async #joinKin(declarations: readonly Place[]): Promise<Place[]> {
+    const { call, server } = this;
+    const namesakes = [...this.#elsewhere.values()].flat().filter((each) => !this.#declared.has(placeKey(each)));
+    const kin = await kinAmong(call, server.language, declarations, uniqueBy(namesakes, placeKey));
+    for (const each of kin) this.#declared.add(placeKey(each));
+    this.#add(kin);
+    for (const [site, definitions] of this.#elsewhere) {
+      if (definitions.some((each) => kin.some((one) => placeKey(one) === placeKey(each)))) this.#asked.delete(site);
+    }
+    return kin;
   }
 
   #add(places: readonly Place[]): void {
@@ -53,22 +79,10 @@ export class CrossCheck {
 
   async #unexplained(): Promise<Place[]> {
     const { call, server } = this;
-    const { language } = server;
     const names = new Set([this.origin, ...this.declarations].map((place) => spelling(call, place)));
     for (const name of names) this.#followHandovers(name);
     const found = [...this.#found.values()].filter(({ file }) => call.owns(file));
-    const sites = [...names].flatMap((name) => this.#occurrences(name, () => true));
-    for (const [alias, places] of groupBy(this.#aliasesIn(found), (place) => spelling(call, place))) {
-      if (names.has(alias) || !isIdentifier(alias, language.syntax) || language.syntax.keywords?.includes(alias))
-        continue;
-      // Beyond the files that are known to use it, an alias can only arrive by an import or as a module's member.
-      const users = new Set(places.map(({ file }) => file));
-      const arrives = (file: string, offset: number) =>
-        users.has(file) || call.scan(file).inLinkage(offset) || call.scan(file).accessorBefore(offset) !== undefined;
-      sites.push(...this.#occurrences(alias, arrives));
-    }
-    sites.push(...(language.modules?.aliasSites?.(call.view, found) ?? []));
-
+    const sites = sitesOf(call, server.language, names, found);
     const fresh = [...new Map(sites.map((site) => [placeKey(site), site]))]
       .filter(([key]) => !this.#found.has(key) && !this.#asked.has(key))
       .map(([, site]) => site);
@@ -88,37 +102,6 @@ export class CrossCheck {
       for (const key of keys) this.#declared.add(key);
       this.#asked.clear();
     }
-  }
-
-  /** The references, and the names that imports among them give the symbol. */
-  #aliasesIn(found: readonly Place[]): Place[] {
-    const { alias } = this.server.language.syntax;
-    return found.flatMap((place) => {
-      const source = this.call.view.find(place.file);
-      if (!source || !alias) return [place];
-      const end = source.offsetAt(place.end);
-      const match = alias.exec(source.text.slice(end, end + 200));
-      if (!match?.[1] || !this.call.scan(place.file).inLinkage(end - 1)) return [place];
-      const start = end + match[0].lastIndexOf(match[1]);
-      return [place, source.place(start, start + match[1].length)];
-    });
-  }
-
-  #occurrences(name: string, accept: (file: string, offset: number) => boolean): Place[] {
-    const { call, server } = this;
-    if (!name) return [];
-    const files = call.view.filesWith(name).filter((file) => call.catalog.languageOf(file)?.id === server.language.id);
-    return files.flatMap((file) => {
-      const text = call.scan(file);
-      return text.occurrences(name).flatMap(({ start, end }) => {
-        const place = text.source.place(start, end);
-        if (this.#found.has(placeKey(place))) return [];
-        const region = text.regionAt(start);
-        // A string may hold code, as a template or a quoted type does, but the path in an import never does.
-        const inert = region === "comment" || (region === "string" && text.inLinkage(start));
-        return !inert && accept(file, start) ? [place] : [];
-      });
-    });
   }
 
   #withinBudget(sites: Place[]): Place[] {
@@ -152,7 +135,8 @@ export class CrossCheck {
       this.#add(confirmed);
       group.forEach((site, index) => {
         const verdict = verdicts[index];
-        if (verdict === "unresolved" || verdict === "built") this.#doubts.set(placeKey(site), { site, verdict });
+        if (verdict && verdict !== "reference" && verdict !== "other")
+          this.#doubts.set(placeKey(site), { site, verdict });
       });
     }
   }
@@ -182,29 +166,17 @@ export class CrossCheck {
     const [first] = definitions;
     const isOurs = (place: Place) => this.#declared.has(placeKey(place));
     if (first && isOurs(first)) return "reference";
-    if (first && definitions.some(isOurs) && (this.#isImport(first) || (await this.#reachOf()) === "member")) {
+    if (first && definitions.some(isOurs) && (isImport(call, first) || (await this.#reachOf()) === "member")) {
       return "reference";
     }
-    if (first && this.#found.has(placeKey(first)) && this.#isImport(first)) return "reference";
+    if (first && this.#found.has(placeKey(first)) && isImport(call, first)) return "reference";
     if (first && this.#isBuilt(first.file) && !this.#isBuilt(site.file)) return "built";
-    if (first && !this.#isDeadEnd(first)) return "other";
-    return (await this.#couldBeUse(server, site)) ? "unresolved" : "other";
-  }
-
-  #isImport(place: Place): boolean {
-    if (!this.call.owns(place.file) || spelling(this.call, place) === "") return false;
-    const text = this.call.scan(place.file);
-    return text.inLinkage(text.source.offsetAt(place.start));
-  }
-
-  /** A definition that stops at an import means that the server could not follow it. */
-  #isDeadEnd(place: Place): boolean {
-    const text = this.#isImport(place) ? this.call.scan(place.file) : undefined;
-    const offset = text?.source.offsetAt(place.start) ?? 0;
-    const statement = text?.linkage.find(({ start, end }) => start <= offset && offset < end);
-    if (!text || !statement) return false;
-    const { imports } = text.syntax;
-    return imports?.test(text.source.text.slice(statement.start, statement.end)) ?? true;
+    if (first && !isDeadEnd(call, first)) {
+      this.#elsewhere.set(placeKey(site), definitions);
+      return "other";
+    }
+    if (isQuotedName(call, site)) return (await this.#reachOf()) === "local" ? "other" : "quoted";
+    return (await couldBeUse(call, server, site, this.declarations, () => this.#reachOf())) ? "unresolved" : "other";
   }
 
   #isBuilt(file: string): boolean {
@@ -212,43 +184,23 @@ export class CrossCheck {
     return this.declarations.some((each) => modules?.isBuiltFrom?.(this.call.view, file, each.file));
   }
 
-  /** Whether a name that resolves to nothing could, from its position alone, be a use of the target. */
-  async #couldBeUse(server: Server, site: Place): Promise<boolean> {
-    const { call } = this;
-    const text = call.scan(site.file);
-    const { source, syntax } = text;
-    const [start, end] = [source.offsetAt(site.start), source.offsetAt(site.end)];
-    if (text.regionAt(start) !== "code") return false;
-    if (!this.declarations.some(({ file }) => call.owns(file)) && !text.inLinkage(start)) {
-      return text.accessorBefore(start) !== undefined && (await this.#reachOf()) === "member";
-    }
-    if (syntax.isLabel?.(text.codeBefore(start, 200), source.text.slice(end, end + 200))) return false;
-    const reach = await this.#reachOf();
-    const accessor = text.accessorBefore(start);
-    if (reach === "local") return false;
-    if (accessor === undefined) return reach === "global" || syntax.bareMembers === true;
-    if (reach === "member") return true;
-    // A global is a member of nothing but a module, so what stands before the dot must be one that failed to load.
-    const qualifier = text.wordAround(accessor);
-    if (!qualifier) return text.inLinkage(accessor - 1);
-    const [definition] = await resolveName(call, server, source.place(qualifier.start, qualifier.end));
-    // No file imports itself.
-    if (definition) return this.#isDeadEnd(definition) && this.declarations.some(({ file }) => file !== site.file);
-    return (
-      text.accessorBefore(qualifier.start) === undefined ||
-      text.inLinkage(text.occurrences(qualifier.name)[0]?.start ?? -1)
-    );
-  }
-
   #reachOf(): Promise<Reach> {
     return (this.#reach ??= reachOf(this.call, this.server, this.declarations[0]));
   }
 
+  /** The places with a verdict that nothing has shown to be references since. */
+  #open(wanted: Verdict): Place[] {
+    return [...this.#doubts].flatMap(([key, { site, verdict }]) =>
+      verdict === wanted && !this.#found.has(key) ? site : [],
+    );
+  }
+
   #reportDoubts(): void {
     const { call } = this;
-    const open = [...this.#doubts].filter(([key]) => !this.#found.has(key)).map(([, doubt]) => doubt);
-    for (const [verdict, doubts] of groupBy(open, (doubt) => doubt.verdict)) {
-      const places = listed(doubts.map(({ site }) => call.show(site)));
+    for (const verdict of ["unresolved", "built"] as const) {
+      const doubts = this.#open(verdict);
+      if (doubts.length === 0) continue;
+      const places = listed(doubts.map((site) => call.show(site)));
       const uses = `${counted(doubts.length, "use")} of the name`;
       call.notes.incomplete(
         verdict === "built"
@@ -257,17 +209,4 @@ export class CrossCheck {
       );
     }
   }
-}
-
-export async function reachOf(call: Call, server: Server, place: Place | undefined): Promise<Reach> {
-  if (!place || !call.owns(place.file) || !server.slot.supports("documentSymbol")) return "global";
-  const declaration = await declarationAt(call, place);
-  const text = call.scan(place.file);
-  if (text.accessorBefore(text.source.offsetAt(place.start)) !== undefined) return "member";
-  if (declaration && ["method", "property", "field", "enum_member"].includes(declaration.kind)) return "member";
-  const around = enclosing(await outlineOf(call, place.file), place.start).filter((each) => each !== declaration);
-  const [parent] = declaration?.parent ? [declaration.parent] : around;
-  if (!parent || ["module", "namespace", "package"].includes(parent.kind)) return "global";
-  // What an outline leaves out may be a parameter, but also a member of a type that has no name.
-  return isCallable(parent) || (declaration && !isContainer(parent)) ? "local" : "member";
 }

@@ -4,8 +4,9 @@ import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { closeMatches } from "../base/words.js";
 import { Call } from "../registry/call.js";
-import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
+import { comparePlaces, holds, placeKey, type Place } from "../workspace/source.js";
 import { sameName, type Run, type Syntax } from "../workspace/syntax.js";
+import { areTwins } from "./kin.js";
 import { resolveName } from "./navigate.js";
 import { declarationAt, isCallable, isNested, outlineOf, type Declaration } from "./outline.js";
 
@@ -48,9 +49,25 @@ export async function lookUp(call: Call, symbol: string, file?: string, under = 
     own,
   ];
   const best = tiers.find((tier) => tier.length > 0);
-  if (best)
-    return (await distinct(call, best)).map((each) => ({ ...placeOf(each), name: each.name, declaration: each }));
-  return usedAs(call, inCode, path);
+  if (!best) return usedAs(call, inCode, path);
+  return mapLimited(await distinct(call, best), async (declaration) => ({
+    ...placeOf(await unquoted(call, declaration)),
+    name: declaration.name,
+    declaration,
+  }));
+}
+
+/** A member may be declared by a string, about which a server answers nothing. A use of it then stands in. */
+async function unquoted(call: Call, declaration: Declaration): Promise<Place> {
+  const { file, name, parent } = declaration;
+  if (!parent || call.regionAt(declaration) !== "string") return declaration;
+  const server = await call.server(file);
+  for (const word of usesOf(call, file, name)) {
+    const use = call.view.read(file).place(word.start, word.end);
+    const definitions = holds(parent.range, use.start) ? await resolveName(call, server, use) : [];
+    if (definitions.some((each) => placeKey(each) === placeKey(declaration))) return use;
+  }
+  return declaration;
 }
 
 /** The declarations of many files. A language whose server fails is a gap in the answer, unless all of them do. */
@@ -129,14 +146,14 @@ export async function suggest(call: Call, symbol: string, file?: string): Promis
   return closeMatches(name, vocabulary);
 }
 
-/** Overloads, and a prototype with its body, are one declaration. */
+/** Overloads, twins, and a prototype with its body, are one declaration. */
 async function distinct(call: Call, found: Declaration[]): Promise<Declaration[]> {
   const apart = (each: Declaration) => call.scan(each.file).syntax.overloads && isCallable(each);
   const isConstructor = (each: Declaration) => isCallable(each) && each.path.at(-2) === each.name;
   const types = found.filter((each) => !isConstructor(each));
   const unique = uniqueBy(types.length > 0 ? types : found, (each) =>
     apart(each) ? each : `${each.file}\n${each.path.join("\n")}`,
-  );
+  ).filter((each, index, all) => !all.slice(0, index).some((earlier) => areTwins(call, earlier, each)));
   if (unique.length === 1) return unique;
 
   const leaders = new Map(unique.map((each) => [placeKey(each), each]));
@@ -147,7 +164,7 @@ async function distinct(call: Call, found: Declaration[]): Promise<Declaration[]
   for (const [index, each] of [...unique.entries()].sort(([, a], [, b]) => size(a) - size(b))) {
     const leads = (targets[index] ?? []).flatMap((place) => leaders.get(placeKey(place)) ?? []);
     const isOverride = (other: Declaration) =>
-      each.path.length > 1 && other.path.at(-2) !== each.path.at(-2) && !isNested(each);
+      Math.min(each.path.length, other.path.length) > 1 && other.path.at(-2) !== each.path.at(-2) && !isNested(each);
     if (!leads.includes(each) && leads.some((other) => kept.has(other) && !isOverride(other))) kept.delete(each);
   }
   return [...kept].sort(comparePlaces);

@@ -66,8 +66,7 @@ async function about<Result>(call: Call, place: Place, request: Promise<Result>)
     return await request;
   } catch (error) {
     if (!(error instanceof RequestRefused)) throw error;
-    const text = call.scan(place.file);
-    const region = text.regionAt(text.source.offsetAt(place.start));
+    const region = call.regionAt(place);
     if (region === "code") throw error;
     throw invalid(
       `${call.show(place)} holds no identifier: \`${spelling(call, place)}\` stands in a ${region} there.`,

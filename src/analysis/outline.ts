@@ -119,7 +119,7 @@ function nameIn(text: Scan, { selectionRange, range }: DocumentSymbol, name: str
     const words = text.words(start, Math.min(end, start + 2000)).filter((word) => word.name === name);
     const inCode = words.filter((word) => text.regionAt(word.start) === "code");
     const isQualifiedName = span === selectionRange && !/[\s(]/.test(source.slice(span));
-    const word = isQualifiedName ? inCode.at(-1) : inCode[0];
+    const word = isQualifiedName ? (inCode.at(-1) ?? words.at(-1)) : inCode[0];
     if (word) return source.place(word.start, word.end);
   }
   return selected;

@@ -1,16 +1,12 @@
-import { uniqueBy } from "../base/collections.js";
+import { groupBy, uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
-import { CrossCheck } from "./cross-check.js";
+import { CrossCheck, type References } from "./cross-check.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
 
-export interface References {
-  /** Sorted, and with the declarations among them. */
-  references: Place[];
-  declarations: Place[];
-}
+export type { References };
 
 /** A file that holds a name as a whole word, but that the server cannot read. */
 export interface Mention {
@@ -33,7 +29,7 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
     call.notes.incomplete(
       `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
     );
-    return { references: [], declarations: [] };
+    return { references: [], declarations: [], quoted: [] };
   }
 
   // A component's server sees only a part of the language that it embeds.
@@ -42,7 +38,8 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
     noteBlindSpots(call, server);
     const here = await new CrossCheck(call, server, place, declarations, direct).run();
     const there = await findReferences(call, foreign);
-    return { ...there, references: uniqueBy([...here, ...there.references], placeKey).sort(comparePlaces) };
+    const both = uniqueBy([...here.references, ...there.references], placeKey);
+    return { ...there, references: both.sort(comparePlaces) };
   }
 
   // Asked at an alias, a server may give only the alias's uses.
@@ -52,8 +49,8 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   noteBlindSpots(call, server);
   const targets = declarations.length > 0 ? declarations : [place];
   const whole = await new CrossCheck(call, server, origin, targets, references).run();
-  call.remember(server, whole);
-  return { references: whole, declarations: targets };
+  call.remember(server, whole.references);
+  return whole;
 }
 
 function isEmbedded(call: Call, { language }: Server, file: string): boolean {
@@ -64,6 +61,10 @@ function isEmbedded(call: Call, { language }: Server, file: string): boolean {
 export function noteBlindSpots(call: Call, server: Server): void {
   const isOwn = (file: string) => call.catalog.languageOf(file)?.id === server.language.id;
   for (const gap of [...server.caveats, ...call.view.workspace.blindSpots(isOwn)]) call.notes.incomplete(gap);
+}
+
+export function countByFile(places: readonly Place[]): Mention[] {
+  return [...groupBy(places, ({ file }) => file)].map(([file, { length }]) => ({ file, count: length }));
 }
 
 /** The files under the root that hold `name`, other than those in the language of `file`. */

@@ -1,9 +1,11 @@
 import { extentOf, lineStartOf, skipTrivia, startsLine } from "../analysis/extent.js";
 import { isLinkage } from "../analysis/lookup.js";
-import type { Declaration } from "../analysis/outline.js";
+import { resolveName } from "../analysis/navigate.js";
+import { declarationAt, type Declaration } from "../analysis/outline.js";
 import { findReferences } from "../analysis/references.js";
+import { mapLimited } from "../base/async.js";
 import type { Call } from "../registry/call.js";
-import { Source } from "../workspace/source.js";
+import { placeKey, Source, type Place } from "../workspace/source.js";
 import { scan, type Scan } from "../workspace/syntax.js";
 import { noteEmbeddedName } from "./embedders.js";
 import type { Plan } from "./plan.js";
@@ -69,7 +71,7 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
   const plan = splice(call, file, start, end, "");
   const { references } = await findReferences(call, declaration);
   await noteEmbeddedName(call, declaration, references);
-  const problems = references.flatMap((place) => {
+  const remaining = references.flatMap((place) => {
     const offset = call.view.read(place.file).offsetAt(place.start);
     const isOwn = place.file === declaration.file;
     if ((isOwn && start <= offset && offset < end) || call.scan(place.file).regionAt(offset) === "comment") return [];
@@ -84,7 +86,19 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
       },
     ];
   });
-  return { ...plan, problems };
+  const inherited = declaration.parent ? await servedOtherwise(call.on(plan.view), remaining) : [];
+  return { ...plan, problems: remaining.filter((each) => !inherited.includes(each)) };
+}
+
+/** The uses of a deleted member that another of its family takes over, such as the one that it overrode. */
+async function servedOtherwise(after: Call, uses: Place[]): Promise<Place[]> {
+  const family = new Set(uses.map(placeKey));
+  const served = await mapLimited(uses, async (use) => {
+    const [definition] = await resolveName(after, await after.server(use.file), use);
+    if (!definition || !family.has(placeKey(definition)) || !after.owns(definition.file)) return [];
+    return (await declarationAt(after, definition)) && !isLinkage(after, definition) ? [use] : [];
+  });
+  return served.flat();
 }
 
 function splice(call: Call, { source }: Scan, start: number, end: number, text: string): Plan {

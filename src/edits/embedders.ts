@@ -1,5 +1,5 @@
 import path from "node:path";
-import { reachOf } from "../analysis/cross-check.js";
+import { reachOf } from "../analysis/reach.js";
 import { spelling } from "../analysis/navigate.js";
 import { isInside } from "../base/paths.js";
 import { listed } from "../base/words.js";

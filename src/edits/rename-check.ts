@@ -94,9 +94,8 @@ async function sibling(call: Call, origin: Place, newName: string): Promise<Plac
   return language.syntax.overloads && other && (isCallable(other) || isCallable(declaration)) ? undefined : other;
 }
 
-function inCode(call: Call, { file, start }: Place): boolean {
-  const text = call.scan(file);
-  return text.regionAt(text.source.offsetAt(start)) !== "comment";
+function inCode(call: Call, place: Place): boolean {
+  return call.regionAt(place) !== "comment";
 }
 
 /** Where a place lies once the rename is made. A place that is edited becomes the new name's. */

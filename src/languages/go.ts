@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Client } from "../client/client.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Driver } from "../client/types.js";
+import type { Run, Scan } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
 import { anyOf, navigation, quotedStrings, slashComments, words } from "./common.js";
 import { gopls } from "./pins/gopls.js";
@@ -52,12 +53,14 @@ export const go: Language = {
     comment: slashComments,
     string: anyOf(quotedStrings, /`[^`]*`/),
     linkage: /^import\s*(?:\([^)]*\)|.*)/,
+    handovers: embeddedFields,
     declarationPrefix: /\b(?:var|const|type)[ \t]+$/,
   },
   outline: {
     // gopls lists methods at the top level, as `(*Cart[T]).Total`.
     pathOf: (name) => /^\(\*?([^)[]+).*\)\.(.+)$/.exec(name)?.slice(1) ?? [name],
   },
+  modules: { areTwins },
   refactorings: { importFix: /^Add import/, updateImports },
 };
 
@@ -69,6 +72,24 @@ async function updateImports({ view }: Workbench, _requested: Move, moves: reado
     }
   }
   return view;
+}
+
+/** An embedded type gives its name to a field. */
+function embeddedFields(scan: Scan, name: string): Run[][] {
+  const { text } = scan.source;
+  const standsAlone = ({ start, end }: Run) =>
+    /[{;\n]\s*\*?(?:\w+\.)?$/.test(text.slice(Math.max(0, start - 80), start)) &&
+    /^(?:\[.*\])?[ \t]*[`/;}\r\n]/.test(text.slice(end, end + 80));
+  return scan.occurrences(name).flatMap((word) => (standsAlone(word) ? [[word]] : []));
+}
+
+/** A package can declare a name twice only in files that are built for different platforms or tags. */
+function areTwins(view: View, one: string, other: string): boolean {
+  const [first, second] = [one, other].map((file) => {
+    const { text } = view.read(file);
+    return /^\/\/go:build ignore\b/m.test(text) ? file : /^package\s+(\S+)/m.exec(text)?.[1];
+  });
+  return path.dirname(one) === path.dirname(other) && first === second;
 }
 
 function driver(client: Client): Driver {

@@ -128,6 +128,8 @@ export interface OutlineRules {
   mayDeclare?: (before: string, after: string) => boolean;
   /** Matches, at the start of the text after a type's name, the list of its supertypes as group 1. */
   heritage?: RegExp;
+  /** Matches the names of members that override one of a supertype, where the server takes the two for strangers. */
+  overrides?: RegExp;
   /** Matches, at the start of the text after a name, what makes it a call. Default: type arguments and `(`. */
   call?: RegExp;
   /** Matches, at the end of the text before a name, what makes it a call without brackets, as for a decorator. */
@@ -145,6 +147,8 @@ export interface ModuleRules {
   namesOf?: (view: View, file: string) => string[] | undefined;
   /** Names that may stand for a symbol with these references though they are spelled otherwise, as default imports do. */
   aliasSites?: (view: View, references: readonly Place[]) => Place[];
+  /** Whether two files declare the same things, as a stub and its module or the variants for two platforms do. */
+  areTwins?: (view: View, one: string, other: string) => boolean;
   /** Whether `file` is build output of the package that `source` belongs to. */
   isBuiltFrom?: (view: View, file: string, source: string) => boolean;
 }

@@ -10,7 +10,7 @@ import { Session } from "../client/session.js";
 import type { Feature, Language } from "../languages/types.js";
 import { Mirror } from "../workspace/mirror.js";
 import type { Place } from "../workspace/source.js";
-import { scan, type Scan } from "../workspace/syntax.js";
+import { scan, type Region, type Scan } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
 import { dependsOn, type Catalog } from "./catalog.js";
 import type { Registry } from "./registry.js";
@@ -126,6 +126,11 @@ export class Call {
 
   scan(file: string): Scan {
     return scan(this.view.read(file), this.catalog.languageOf(file)?.syntax ?? PLAIN);
+  }
+
+  regionAt({ file, start }: Place): Region {
+    const text = this.scan(file);
+    return text.regionAt(text.source.offsetAt(start));
   }
 
   /** Whether a file is the project's own, rather than a dependency's or the standard library's. */

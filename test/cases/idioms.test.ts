@@ -68,3 +68,15 @@ test("Python: a type variable's string follows its name", async () => {
   await own.lsp({ action: "rename", symbol: "T", new_name: "Item", apply_edits: true });
   expect(own.read("a.py")).toBe(renamed(text, "Item"));
 });
+
+test("a string that spells the name is pointed out, and is neither a reference nor edited", async () => {
+  const mock = 'from unittest.mock import patch\npatch("a.greet")\nprint("we greet", "greet you")\n';
+  const own = project({ ...python.files, "c.py": mock });
+  const in_strings = [{ file: own.path("c.py"), count: 1 }];
+  expect(await own.expectReferences()).toMatchObject({ in_strings });
+  expect(await own.kit.tool.call({ action: "references", ...own.cursor })).toContain("\nin strings: c.py 1\n");
+  expect(await own.lsp({ action: "rename", ...own.cursor, new_name: "hail", apply_edits: true })).toMatchObject({
+    in_strings,
+  });
+  expect(own.read("c.py")).toBe(mock);
+});

@@ -2,7 +2,7 @@ import { applyPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { editsBetween, unifiedDiff } from "../../src/edits/diff.js";
-import { narrowed } from "../../src/edits/rename.js";
+import { narrowed } from "../../src/edits/rename-edits.js";
 import { Source } from "../../src/workspace/source.js";
 import { buildFilter, filterTest } from "../../src/workspace/word-filter.js";
 

@@ -1,4 +1,4 @@
-import { findReferences, mentionsOf, type Mention } from "../../analysis/references.js";
+import { countByFile, findReferences, mentionsOf, type Mention } from "../../analysis/references.js";
 import { counted } from "../../base/words.js";
 import { placeKey } from "../../workspace/source.js";
 import { defineQuery } from "../action.js";
@@ -10,18 +10,19 @@ export interface References {
   count: number;
   declarations: Location[];
   mentions: Mention[];
+  in_strings: Mention[];
 }
 
 export const references = defineQuery({
   name: "references",
   summary: "every use of a symbol",
   details:
-    "The server's answer is checked against the text of the whole workspace, so uses in packages, tests and scripts that it had not loaded are found. `mentions` lists the files that hold the name but that the server cannot read.",
+    "The server's answer is checked against the text of the whole workspace, so uses in packages, tests and scripts that it had not loaded are found. `mentions` lists the files that hold the name but that the server cannot read, and `in_strings` those in which a string spells it, as for reflection or a mock.",
   example: { symbol: "Cart.total" },
   needs: ["references"],
   input: optional("include_declaration"),
   list: "references",
-  nothing: { references: [], count: 0, declarations: [], mentions: [] },
+  nothing: { references: [], count: 0, declarations: [], mentions: [], in_strings: [] },
   async run(call, [target], { include_declaration = true }): Promise<References> {
     const found = await findReferences(call, target);
     const declared = new Set(found.declarations.map(placeKey));
@@ -31,15 +32,16 @@ export const references = defineQuery({
       count: wanted.length,
       declarations: found.declarations.map(locationOf),
       mentions: mentionsOf(call, target.name, target.file),
+      in_strings: countByFile(found.quoted),
     };
   },
-  render({ symbol, references: hits, declarations, mentions }, text) {
+  render({ symbol, references: hits, declarations, mentions, in_strings }, text) {
     const files = new Set(hits.map(({ file }) => file));
     const isLocal = files.size === 1 && declarations.some(({ file }) => files.has(file));
     const where = isLocal ? ", all in the declaring file" : hits.length > 0 ? ` in ${counted(files.size, "file")}` : "";
     text.headline(`${symbol}: ${counted(hits.length, "reference")}${where}`);
     if (files.size > 1) text.tally(hits);
-    text.mentions(mentions);
+    text.mentions(mentions, in_strings);
     text.list(hits, (each) => text.hit(each));
   },
 });

@@ -1,4 +1,4 @@
-import { mentionsOf } from "../../analysis/references.js";
+import { countByFile, mentionsOf } from "../../analysis/references.js";
 import { planRename } from "../../edits/rename.js";
 import { defineAction } from "../action.js";
 import { parameters, pointing, writing } from "../parameters.js";
@@ -9,7 +9,7 @@ export const rename = defineAction({
   name: "rename",
   summary: "rename a symbol everywhere",
   details:
-    "Refused if the name is illegal or taken, if it captures another, or if the result has new errors. `mentions` lists the files that hold the old name but that the server cannot read; they are not edited.",
+    "Refused if the name is illegal or taken, if it captures another, or if the result has new errors. `mentions` lists the files that hold the old name but that the server cannot read, and `in_strings` those in which a string spells it; neither are edited.",
   example: { symbol: "Cart.total", new_name: "sum", apply_edits: true },
   effect: "write",
   needs: ["rename"],
@@ -23,8 +23,11 @@ export const rename = defineAction({
       new_name: input.new_name,
       ...(await finishWrite(call, "rename", plan, input)),
       mentions,
+      in_strings: countByFile(plan.quoted),
     };
   },
   render: (answer, text) =>
-    renderWrite(`rename ${answer.symbol} to ${answer.new_name}`, answer, text, () => text.mentions(answer.mentions)),
+    renderWrite(`rename ${answer.symbol} to ${answer.new_name}`, answer, text, () =>
+      text.mentions(answer.mentions, answer.in_strings),
+    ),
 });

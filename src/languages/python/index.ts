@@ -26,9 +26,15 @@ export const python: Language = {
   },
   servers: [pyrightServer, basedpyrightServer, tyServer],
   syntax,
-  outline: { heritage: /^(?:\[[^\]]*\])?\s*\(([^:]*)\)\s*:/, call: /^\s*\(/, callPrefix: /^\s*@[\w.]*$(?![\s\S])/m },
+  outline: {
+    overrides: /^(?!__)/,
+    heritage: /^(?:\[[^\]]*\])?\s*\(([^:]*)\)\s*:/,
+    call: /^\s*\(/,
+    callPrefix: /^\s*@[\w.]*$(?![\s\S])/m,
+  },
   refactorings: { updateImports, organizeImports, addMissingImports },
   modules: {
+    areTwins: (_view, one, other) => `${one}i` === other || `${other}i` === one,
     namesOf: (_view, file) => {
       const { name, dir } = path.parse(file);
       // `from . import x` names no module, so whatever imports anything may depend on a package's own file.

@@ -9,6 +9,7 @@ export const syntax: Syntax = {
   interpolated: (text, start, offset) =>
     /fr?$/i.test(text.slice(Math.max(0, start - 2), start)) && /\{[^}:!"']*$/.test(text.slice(start, offset)),
   linkage: /^[ \t]*(?:from\s+\S+\s+import\s*\([^)]*\)|(?:from\s+\S+\s+)?import\b(?:\\\r?\n|[^;\r\n])*)/,
+  importsNames: true,
   alias: /^\s+as\s+(\S+?)(?=[\s,);#]|$)/,
   // A keyword argument that `**kwargs` takes resolves to nothing.
   isLabel: (before, after) => /[(,]\s*$/.test(before) && /^\s*=(?!=)/.test(after),

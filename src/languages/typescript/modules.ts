@@ -7,12 +7,12 @@ import { wholeWord, type View } from "../../workspace/view.js";
 import type { ModuleRules } from "../types.js";
 import { jsonOf } from "./config.js";
 import { layoutOf } from "./layout.js";
-import { JAVASCRIPT, SOURCE, stemOf } from "./paths.js";
+import { DECLARATION, JAVASCRIPT, outputExtension, SOURCE, stemOf } from "./paths.js";
 import { syntax } from "./syntax.js";
 
 const OUTPUT = /(^|[\\/])(dist|build|out|lib|_?esm|_?cjs|_?types|node_modules)[\\/]/;
 
-export const modules: ModuleRules = { namesOf, aliasSites, isBuiltFrom };
+export const modules: ModuleRules = { namesOf, aliasSites, areTwins, isBuiltFrom };
 
 /** Words of which a specifier that leads to `file` holds one. */
 export function specifierWords(view: View, file: string): string[] {
@@ -79,6 +79,13 @@ function aliasSites(view: View, references: readonly Place[]): Place[] {
       });
     });
   });
+}
+
+/** A JavaScript module and the declaration file that is written beside it. */
+function areTwins(_view: View, one: string, other: string): boolean {
+  const pair = [one, other];
+  const isMixed = [JAVASCRIPT, DECLARATION].every((kind) => pair.some((file) => kind.test(file)));
+  return isMixed && stemOf(one) === stemOf(other) && outputExtension(one) === outputExtension(other);
 }
 
 function isBuiltFrom(view: View, file: string, source: string): boolean {

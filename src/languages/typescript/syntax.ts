@@ -24,6 +24,7 @@ const plain: Syntax = {
     /\bmodule\.exports\s*=\s*\{[^{}()]*\}/,
   ),
   imports: /["']/,
+  importsNames: true,
   alias: /^\s*(?:as\s|:)\s*([\w$]+)/,
   handovers,
   decorator: /^@[\w$.]+/,
