@@ -22,7 +22,7 @@ export async function planReplace(call: Call, declaration: Declaration, text: st
   if (text === file.source.text.slice(start, end)) return { view: call.view, tolerant: true };
   const fitted = fit(file, text, indentAt(file, start));
   // New text that brings a doc comment of its own replaces the old one, rather than stand under it.
-  const documented = scan(Source.fromText(declaration.file, fitted), file.syntax).regionAt(0) === "comment";
+  const documented = file.syntax.comment?.exec(fitted)?.index === 0;
   return { ...splice(call, file, documented ? docStart : start, end, fitted), tolerant: true };
 }
 
@@ -124,7 +124,8 @@ function withTrailingComment(file: Scan, end: number): number {
 export function fit({ source, syntax }: Scan, given: string, indent: string): string {
   const trimmed = given.replace(/^\uFEFF?(?:[ \t]*\r?\n)*/, "").trimEnd();
   const text = trimmed.includes("\r") && source.text.includes("\r") ? trimmed : withLineEnds(trimmed, source.eol);
-  const own = scan(Source.fromText(source.file, text), syntax);
+  // A fragment is all code, even where the file is mostly markup.
+  const own = scan(Source.fromText(source.file, text), { ...syntax, literals: undefined });
   const isFree = (offset: number) => own.literalAt(offset - 1)?.region !== "string";
   const rest = [...text.matchAll(/(?<=\n)([ \t]*)(?=\S)/g)].filter(({ index }) => isFree(index));
   const first = /^[ \t]*/.exec(text)?.[0] ?? "";
