@@ -35,11 +35,14 @@ export async function outlineOf(call: Call, file: string): Promise<Outline> {
   const server = (await call.server(file)).require("documentSymbol");
   const source = call.view.read(file);
   const known = outlines.get(source);
-  if (known?.client === server.client) return known.outline;
-  const found =
-    (await server.request(DocumentSymbolRequest.type, server.document(file), file, { passing: true })) ?? [];
-  const outline = normalise(nested(found), call.scan(file), server.language.outline ?? {});
+  const ask = async () => {
+    const found = await server.request(DocumentSymbolRequest.type, server.document(file), file, { passing: true });
+    return normalise(nested(found ?? []), call.scan(file), server.language.outline ?? {});
+  };
+  const outline = known?.client === server.client ? known.outline : await ask();
   outlines.set(source, { client: server.client, outline });
+  // A server that could not load a project may find nothing in its files.
+  if (outline.all.length === 0) for (const caveat of server.caveats) call.notes.incomplete(caveat);
   return outline;
 }
 

@@ -25,6 +25,7 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   const known = new Set(direct.map(placeKey));
   const inAnswer = named.filter((each) => known.has(placeKey(each)));
   const declarations = inAnswer.length > 0 ? inAnswer : named.length > 0 ? named.slice(0, 1) : definitions.slice(0, 1);
+  noteBlindSpots(call, server);
   if (declarations.length === 0 && direct.length === 0) {
     call.notes.incomplete(
       `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
@@ -35,7 +36,6 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   // A component's server sees only a part of the language that it embeds.
   const foreign = declarations.find(({ file }) => call.owns(file) && isEmbedded(call, server, file));
   if (foreign) {
-    noteBlindSpots(call, server);
     const here = await new CrossCheck(call, server, place, declarations, direct).run();
     const there = await findReferences(call, foreign);
     const both = uniqueBy([...here.references, ...there.references], placeKey);
@@ -46,7 +46,6 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   const origin = inAnswer.length === 0 && named[0] && call.owns(named[0].file) ? named[0] : place;
   const references = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin)), origin];
   if (origin !== place) references.push(place);
-  noteBlindSpots(call, server);
   const targets = declarations.length > 0 ? declarations : [place];
   const whole = await new CrossCheck(call, server, origin, targets, references).run();
   call.remember(server, whole.references);
@@ -63,17 +62,22 @@ export function noteBlindSpots(call: Call, server: Server): void {
   for (const gap of [...server.caveats, ...call.view.workspace.blindSpots(isOwn)]) call.notes.incomplete(gap);
 }
 
-export function countByFile(places: readonly Place[]): Mention[] {
-  return [...groupBy(places, ({ file }) => file)].map(([file, { length }]) => ({ file, count: length }));
+/** How many of some places lie in each file under the root. */
+export function countByFile(call: Call, places: readonly Place[]): Mention[] {
+  const groups = [...groupBy(places, ({ file }) => file)].filter(([file]) => isShown(call, file));
+  return groups.map(([file, { length }]) => ({ file, count: length }));
 }
 
 /** The files under the root that hold `name`, other than those in the language of `file`. */
 export function mentionsOf(call: Call, name: string, file: string): Mention[] {
   const { id } = call.slotFor(file).placement.language;
-  const { boundary } = call.setting.scope;
   return call.view
     .filesWith(name)
-    .filter((each) => call.catalog.languageOf(each)?.id !== id && (boundary === undefined || isInside(boundary, each)))
+    .filter((each) => call.catalog.languageOf(each)?.id !== id && isShown(call, each))
     .map((each) => ({ file: each, count: call.scan(each).occurrences(name).length }))
     .filter(({ count }) => count > 0);
+}
+
+function isShown({ setting: { scope } }: Call, file: string): boolean {
+  return scope.boundary === undefined || isInside(scope.boundary, file);
 }

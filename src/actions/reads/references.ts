@@ -32,7 +32,7 @@ export const references = defineQuery({
       count: wanted.length,
       declarations: found.declarations.map(locationOf),
       mentions: mentionsOf(call, target.name, target.file),
-      in_strings: countByFile(found.quoted),
+      in_strings: countByFile(call, found.quoted),
     };
   },
   render({ symbol, references: hits, declarations, mentions, in_strings }, text) {

@@ -23,7 +23,7 @@ export const rename = defineAction({
       new_name: input.new_name,
       ...(await finishWrite(call, "rename", plan, input)),
       mentions,
-      in_strings: countByFile(plan.quoted),
+      in_strings: countByFile(call, plan.quoted),
     };
   },
   render: (answer, text) =>

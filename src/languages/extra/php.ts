@@ -70,13 +70,13 @@ export const php: Language = {
 
 function driver(client: Client): Driver {
   let indexed = false;
-  // Its `indexingStarted` comes only after it has answered what follows a change. This line comes before.
+  // It logs this as soon as it has read of a change, in the same turn in which it answers the next request.
   client.channel.on("window/logMessage", ({ message }: LogMessageParams) => {
     indexed &&= !message.startsWith("Indexer: Starting");
   });
   client.channel.on("indexingEnded", () => (indexed = true));
   return {
-    changed: (_events, signal) => roundTrip(client, signal),
+    changed: (_events, signal) => roundTrip(client, signal).then(() => roundTrip(client, signal)),
     ready: (signal) => client.channel.until(() => indexed, signal),
     async diagnostics(files, view, signal) {
       // Its verdicts have no version, so those on texts that it was shown earlier must be in first.

@@ -1,5 +1,6 @@
 import type {
   DefinitionParams,
+  Diagnostic,
   DocumentSymbol,
   Location,
   TextDocumentIdentifier,
@@ -43,9 +44,18 @@ export const toml: Language = {
 
 function driver(client: Client): Driver {
   const { channel, documents, published } = client;
-  /** A request can overtake the text that it is about, and is then answered with null. A verdict shows that it has landed. */
-  const landed = (file: string, signal: AbortSignal) =>
-    channel.until(() => (published.get(file)?.version ?? 0) >= (documents.get(file)?.version ?? 0), signal);
+  /**
+   * A request can overtake the text that it is about, and a change that overtakes its document's opening is lost. So
+   * the text is sent until a verdict shows that it has landed.
+   */
+  const landed = async (file: string, signal: AbortSignal) => {
+    const { source, version = 0 } = documents.get(file) ?? {};
+    while (source && (published.get(file)?.version ?? 0) < version) {
+      const latest = published.get(file);
+      documents.open(documents.get(file)?.source ?? source, { resend: true });
+      await channel.until(() => published.get(file) !== latest, signal);
+    }
+  };
   const afterText =
     (method: string) =>
     async <Result>(params: { textDocument: TextDocumentIdentifier }, send: Send) => {
@@ -76,9 +86,8 @@ function driver(client: Client): Driver {
       },
     },
     async diagnostics(files, view, signal) {
-      const found = new Map<string, NonNullable<ReturnType<typeof published.get>>["diagnostics"]>();
+      const found = new Map<string, Diagnostic[]>();
       for (const file of files) {
-        await landed(file, signal);
         documents.open(view.read(file), { resend: true });
         await landed(file, signal);
         found.set(file, published.get(file)?.diagnostics ?? []);

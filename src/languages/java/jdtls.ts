@@ -81,10 +81,12 @@ function driver(client: Client, gaps: string[]): Driver {
   const { channel, launch, published } = client;
   let started = false;
   let built = false;
+  let faulty = false;
   let failure: string | undefined;
   channel.on("language/status", ({ type, message }: { type: string; message: string }) => {
     // A failed import is followed by `ServiceReady` all the same, and then by empty answers.
     if (type === "Error") failure = message;
+    if (type === "ProjectStatus") faulty = message !== "OK";
     started ||= type === "ServiceReady";
   });
 
@@ -96,9 +98,25 @@ function driver(client: Client, gaps: string[]): Driver {
         .map(({ message }) => `${displayPath(launch.workspace.root, file)}: ${message as string}`),
     );
   const remedy = "Make the project build with Maven or Gradle, then ask again.";
+  const faults = () => {
+    const errors = listed(
+      buildErrors().map((each) => clipped(each, 300)),
+      3,
+    );
+    return faulty || errors ? [`The build has errors of its own${errors && `: ${errors}`}. ${remedy}`] : [];
+  };
+  const build = async (signal: AbortSignal) => {
+    // When a build overlaps a background job, that job publishes its errors, later. A second build waits for the job.
+    for (let left = built ? 0 : 2; left > 0; left--) await channel.request("java/buildWorkspace", [false], signal);
+    built = true;
+  };
 
   return {
-    ready: (signal) => channel.until(() => started, signal),
+    async ready(signal) {
+      await channel.until(() => started, signal);
+      // Only a build says what the faults are.
+      if (faulty && !client.warm) await build(signal);
+    },
     // It takes changes in on another thread, in order, and answers a deletion by clearing that file's diagnostics.
     async changed(_events, signal) {
       built = false;
@@ -110,14 +128,13 @@ function driver(client: Client, gaps: string[]): Driver {
       await channel.until(() => published.has(marker), signal);
     },
     async diagnostics(files, _view, signal) {
-      if (!built) await channel.request("java/buildWorkspace", [false], signal);
-      built = true;
+      await build(signal);
       return new Map(files.map((file) => [file, published.get(file)?.diagnostics ?? []]));
     },
-    caveats: () => (failure ? [`jdtls could not import the build: ${clipped(failure, 600)} ${remedy}`] : []),
-    diagnosticGaps() {
-      const errors = buildErrors().map((each) => clipped(each, 300));
-      return errors.length > 0 ? [...gaps, `The build has errors of its own: ${listed(errors, 3)}. ${remedy}`] : gaps;
+    caveats() {
+      if (failure) return [`jdtls could not import the build: ${clipped(failure, 600)} ${remedy}`];
+      return faulty ? faults() : [];
     },
+    diagnosticGaps: () => [...gaps, ...faults()],
   };
 }
