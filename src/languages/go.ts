@@ -1,7 +1,13 @@
 import path from "node:path";
+import type { TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import { mapLimited } from "../base/async.js";
+import { displayPath } from "../base/paths.js";
+import { listed } from "../base/words.js";
 import type { Client } from "../client/client.js";
 import { RequestRefused } from "../client/channel.js";
-import type { Driver } from "../client/types.js";
+import { pullDiagnostics } from "../client/diagnostics.js";
+import { Session } from "../client/session.js";
+import type { Driver, Send } from "../client/types.js";
 import type { Run, Scan } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
 import { anyOf, navigation, quotedStrings, slashComments, words } from "./common.js";
@@ -93,7 +99,32 @@ function areTwins(view: View, one: string, other: string): boolean {
 }
 
 function driver(client: Client): Driver {
+  let excluded: string[] = [];
+  const gapOf = (files: string[]) =>
+    `gopls does not compile ${listed(files.map((file) => displayPath(client.launch.workspace.root, file)))}, which build constraints exclude. Set GOFLAGS=-tags=… to include such a file.`;
+  const explained = (method: string) => (params: TextDocumentPositionParams, send: Send) =>
+    send(method, params).catch((error: unknown) => {
+      if (!isExcluded(error)) throw error;
+      throw new RequestRefused("gopls", method, error.status, gapOf([client.fileOf(params.textDocument.uri) ?? ""]));
+    });
+  const methods = words("definition typeDefinition implementation references hover completion rename");
   return {
+    requests: Object.fromEntries(methods.map((name) => [`textDocument/${name}`, explained(`textDocument/${name}`)])),
+    async diagnostics(files, view, signal) {
+      const session = new Session(client, view, signal);
+      const skipped: string[] = [];
+      const pull = (file: string) =>
+        pullDiagnostics(session, file).catch((error: unknown) => {
+          if (!isExcluded(error)) throw error;
+          // A file that no build includes is only a gap when it is asked about by name, or changed.
+          if (view.overlay.has(file) || files.length === 1) skipped.push(file);
+          return [];
+        });
+      const found = new Map(await mapLimited(files, async (file) => [file, await pull(file)] as const, 4));
+      excluded = skipped.sort();
+      return found;
+    },
+    diagnosticGaps: () => (excluded.length > 0 ? [gapOf(excluded)] : []),
     // gopls leaves a new file's package unloaded until it has answered one request about that file.
     async changed(events, signal) {
       const created = events.filter(({ file, type }) => type === "created" && file.endsWith(".go"));
@@ -105,4 +136,8 @@ function driver(client: Client): Driver {
       }
     },
   };
+}
+
+function isExcluded(error: unknown): error is RequestRefused {
+  return error instanceof RequestRefused && /no package metadata|no packages? (found )?for/i.test(error.reason);
 }

@@ -4,14 +4,17 @@ import type { Driver } from "../../client/types.js";
 import { navigation } from "../common.js";
 import { solargraph } from "../pins/solargraph.js";
 import type { ServerSpec } from "../types.js";
+import { syntaxErrors } from "./parse.js";
 
-const options = { diagnostics: true, formatting: false, checkGemVersion: false };
+const options = { diagnostics: false, formatting: false, checkGemVersion: false };
 
 export const solargraphServer: ServerSpec = {
   ...solargraph,
   command: "solargraph",
   args: ["stdio"],
   features: [...navigation, "typeDefinition", "documentHighlight", "calls"],
+  // It formats with RuboCop, which loads the plugins that the project names.
+  unusable: ["formatting"],
   alwaysRuns: "the project's gemspec and Gemfile, and the plugins that its configuration names",
   restartOn: ({ file, packages }) => packages ?? /^(Gemfile\.lock|\.solargraph\.yml)$/.test(path.basename(file)),
   driver,
@@ -19,15 +22,26 @@ export const solargraphServer: ServerSpec = {
 };
 
 function driver(client: Client): Driver {
-  const { channel, working } = client;
+  const { channel, launch } = client;
+  let mapping: string | undefined;
+  let mapped = false;
+  channel.on("window/workDoneProgress/create", ({ token }: { token: string }) => (mapping ??= token));
+  channel.on("$/progress", ({ token, value }: { token: string; value: { kind: string } }) => {
+    mapped ||= token === mapping && value.kind === "end";
+  });
   return {
+    // Mapping the workspace is the first work that it announces, and it announces none if it finds no file.
     async ready(signal) {
-      // It starts to map the workspace on `initialized`, and says nothing if it finds no file. It answers in order.
       if (!client.warm) await channel.request("workspace/symbol", { query: "\0" }, signal);
-      await channel.until(() => ![...working.values()].includes("Mapping workspace"), signal);
+      await channel.until(() => mapping === undefined || mapped, signal);
     },
-    diagnosticGaps: () => [
-      "solargraph does not check that methods and constants exist. Run the project's tests as well.",
-    ],
+    // Its own are RuboCop's. They carry no version, and stop for good when RuboCop fails once.
+    diagnostics: (files, view, signal) =>
+      syntaxErrors(
+        files.map((file) => view.read(file)),
+        launch.env,
+        signal,
+      ),
+    diagnosticGaps: () => ["Ruby files are checked for syntax only. Run the project's tests as well."],
   };
 }

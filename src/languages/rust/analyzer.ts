@@ -1,14 +1,16 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { FileChangeType } from "vscode-languageserver-protocol";
+import { FileChangeType, LSPErrorCodes, type LocationLink, type RenameParams } from "vscode-languageserver-protocol";
 import { clipped } from "../../base/words.js";
 import { RequestRefused } from "../../client/channel.js";
 import type { Client } from "../../client/client.js";
-import type { Driver } from "../../client/types.js";
+import type { Driver, Send } from "../../client/types.js";
 import { toUri } from "../../client/uris.js";
 import { probe } from "../../installers/index.js";
 import { nativeName } from "../../installers/lookup.js";
 import type { Executable } from "../../installers/types.js";
+import { comparePoints } from "../../workspace/source.js";
+import type { View } from "../../workspace/view.js";
 import { navigation } from "../common.js";
 import { rustAnalyzer } from "../pins/rust-analyzer.js";
 import { siteOf } from "../site.js";
@@ -54,7 +56,8 @@ export const rustAnalyzerServer: ServerSpec = {
     const options = {
       checkOnSave: false,
       cachePriming: { enable: false },
-      cargo: { buildScripts: { enable: !untrusted } },
+      // Code under a feature that is off would be invisible, and its uses of a name with it.
+      cargo: { features: "all", buildScripts: { enable: !untrusted } },
       procMacro: { enable: !untrusted },
       completion: { autoimport: { enable: false }, callable: { snippets: "none" } },
     };
@@ -92,7 +95,8 @@ interface Status {
   message?: string;
 }
 
-function driver({ channel }: Client, marker: string): Driver {
+function driver(client: Client, marker: string): Driver {
+  const { channel, launch } = client;
   let status: Status | undefined;
   let round = 0;
   channel.on("experimental/serverStatus", (latest: Status) => (status = latest));
@@ -110,6 +114,25 @@ function driver({ channel }: Client, marker: string): Driver {
           (error: unknown) => (error instanceof RequestRefused ? false : Promise.reject(error as Error)),
         );
       await channel.poll(hasMarker, signal);
+    },
+    requests: {
+      // For a method of another crate's trait, it edits that crate, or else the one implementation.
+      async "textDocument/rename"(params: RenameParams, send: Send, view: View) {
+        const [declared] = (await send<LocationLink[] | null>("textDocument/declaration", params)) ?? [];
+        const file = declared && client.fileOf(declared.targetUri);
+        if (file === undefined || launch.workspace.tree.files.has(file) || view.overlay.has(file))
+          return send("textDocument/rename", params);
+        const reason = `the name is declared in ${file}, which is not part of the project`;
+        throw new RequestRefused(launch.name, "textDocument/rename", LSPErrorCodes.RequestFailed, reason);
+      },
+      // A module's definition is the whole of its file, which would pass for whatever stands first there.
+      async "textDocument/definition"(params: object, send: Send) {
+        const links = (await send<LocationLink[] | null>("textDocument/definition", params)) ?? [];
+        const start = { line: 0, character: 0 };
+        const isFile = ({ targetSelectionRange: name, targetRange: all }: LocationLink) =>
+          comparePoints(name.start, start) === 0 && comparePoints(name.end, all.end) === 0;
+        return links.map((link) => (isFile(link) ? { ...link, targetSelectionRange: { start, end: start } } : link));
+      },
     },
     caveats() {
       const { health, message = "" } = status ?? {};

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver-protocol";
@@ -34,12 +35,13 @@ interface Target {
 interface Report {
   reason?: string;
   target?: Target;
+  filenames?: string[];
   message?: { level: string; message: string; code: { code: string } | null; spans: Span[] };
 }
 
 interface Metadata {
   workspace_root: string;
-  packages: { targets: (Target & { kind: string[] })[] }[];
+  packages: { features: object; targets: (Target & { kind: string[] })[] }[];
 }
 
 /** Diagnostics from `cargo check` in the server's copy of the workspace. The server's own miss even an unknown function. */
@@ -52,11 +54,25 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
     const described = await cargo<Metadata>(client, ["metadata", "--no-deps", "--format-version=1"]);
     const [metadata] = described.lines;
     if (!metadata) throw failure(described.stderr);
-    const options = ["--workspace", "--all-targets", "--keep-going", "--message-format=json", ...features(client)];
+    const usual = await check(files, view, metadata, features(client));
+    if (usual.failure) throw usual.failure;
+    const hasFeatures = metadata.packages.some((each) => Object.keys(each.features).length > 0);
+    // Features can exclude each other, so all are on only for the files that the usual check leaves out.
+    const rest =
+      hasFeatures && usual.unread.length > 0 && (await check(usual.unread, view, metadata, ["--all-features"]));
+    const unread = rest && !rest.failure ? rest.unread : usual.unread;
+    // A file that no build includes is only a gap when it is asked about by name, or changed.
+    const missed = unread.filter((file) => view.overlay.has(file) || files.length === 1);
+    const names = listed(missed.map((file) => displayPath(launch.workspace.root, file)));
+    const unreached = `\`cargo check\` does not compile ${names}: no \`mod\` declares it, or its \`cfg\` is false here.`;
+    gaps = [...usual.gaps, ...(rest ? rest.gaps : []), ...(names ? [unreached] : [])];
+    return new Map([...usual.found, ...(rest ? rest.found : [])]);
+  }
+
+  async function check(files: readonly string[], view: View, metadata: Metadata, chosen: string[]) {
+    const options = ["--workspace", "--all-targets", "--keep-going", "--message-format=json", ...chosen];
     const { lines, stderr, ok } = await cargo<Report>(client, ["check", ...options]);
     const errors = lines.filter(({ message }) => message?.level.startsWith("error"));
-    if (!ok && errors.length === 0) throw failure(stderr);
-
     const found = new Map<string, Diagnostic[]>(files.map((file) => [file, []]));
     const fileOf = (span: Span) => projectFile(path.resolve(metadata.workspace_root, span.file_name));
     for (const { message, target } of lines) {
@@ -90,17 +106,46 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
     });
     const broken = listed([...new Set(errors.map(({ target }) => target?.name ?? ""))]);
     const names = listed(skipped.map((file) => displayPath(launch.workspace.root, file)));
-    gaps = names
-      ? [`\`cargo check\` did not reach ${names}, because the crate ${broken} has errors. Fix those first.`]
-      : [];
-    // A library is compiled twice, with and without its tests.
-    return new Map([...found].map(([file, all]) => [file, uniqueBy(all, (each) => JSON.stringify(each))]));
+    const read = new Set(sourcesRead(lines, metadata).map(projectFile));
+    // What a crate with errors has read is not known.
+    const built = new Set(lines.flatMap(({ target, filenames }) => (filenames ? [target?.src_path] : [])));
+    const failed = new Set(errors.map(({ target }) => target?.src_path));
+    const isUnread = (file: string) => {
+      const crate = crateOf(targets, launch.mirror?.toMirror(file) ?? file)?.src_path;
+      return !read.has(file) && (ok || (built.has(crate) && !failed.has(crate)));
+    };
+    return {
+      // A library is compiled twice, with and without its tests.
+      found: new Map([...found].map(([file, all]) => [file, uniqueBy(all, (each) => JSON.stringify(each))])),
+      unread: files.filter(isUnread),
+      gaps: names
+        ? [`\`cargo check\` did not reach ${names}, because the crate ${broken} has errors. Fix those first.`]
+        : [],
+      failure: !ok && errors.length === 0 ? failure(stderr) : undefined,
+    };
   }
 
   return {
     diagnostics: (files, view, signal) => abortable(diagnostics(files, view), signal),
     diagnosticGaps: () => gaps,
   };
+}
+
+/** The files that went into the workspace's own crates. rustc lists them beside each result, one to a line. */
+function sourcesRead(lines: Report[], { workspace_root, packages }: Metadata): string[] {
+  const own = new Set(packages.flatMap(({ targets }) => targets.map(({ src_path }) => src_path)));
+  return lines.flatMap(({ target, filenames: [result] = [] }) => {
+    if (!result || !target || !own.has(target.src_path)) return [];
+    const { dir, name } = path.parse(result);
+    const lists = name.startsWith("build-script")
+      ? readdirSync(dir).filter((each) => each.endsWith(".d"))
+      : [`${name.replace(/^lib/, "")}.d`, `${name}.d`];
+    const text = lists
+      .map((each) => path.join(dir, each))
+      .flatMap((list) => (existsSync(list) ? readFileSync(list, "utf8") : []));
+    const sources = Array.from(text.join("\n").matchAll(/^(.+):$/gm), ([, file]) => file!.replaceAll("\\ ", " "));
+    return [target.src_path, ...sources.map((file) => path.resolve(workspace_root, file))];
+  });
 }
 
 /** The crate that a file most likely belongs to: the one that it starts, or else the one that starts nearest above it. */
@@ -110,11 +155,10 @@ function crateOf(targets: Metadata["packages"][0]["targets"], file: string): Tar
   return targets.filter(({ src_path }) => isInside(path.dirname(src_path), file)).sort((a, b) => rank(b) - rank(a))[0];
 }
 
-/** The check has the features that the user's settings give the server. */
+/** The check has the features that the user's settings list for the server, or else the default ones. */
 function features({ launch }: Client): string[] {
   const own = launch.settings?.["rust-analyzer"];
   const { features: chosen, noDefaultFeatures } = isRecord(own) && isRecord(own.cargo) ? own.cargo : ({} as never);
-  if (chosen === "all") return ["--all-features"];
   const named = Array.isArray(chosen) ? chosen.filter((name) => typeof name === "string") : [];
   return [...named.map((name) => `--features=${name}`), ...(noDefaultFeatures ? ["--no-default-features"] : [])];
 }
