@@ -90,6 +90,12 @@ export class Slot {
     const { root, workspace, choice, language } = this.placement;
     const { spec } = choice;
     const { signal } = this.#stopping;
+    if (caller.untrusted && spec.alwaysRuns) {
+      throw new LspError("unsupported_action", {
+        message: `${spec.name} is not started for an untrusted project, since it runs ${spec.alwaysRuns}.`,
+        remedy: "If you trust the project, repeat the call without `--untrusted` or POLYLSP_UNTRUSTED.",
+      });
+    }
     const project = projectOf(caller, root, workspace);
     this.#phase = "starting";
     await this.client?.channel.stop();
