@@ -1,6 +1,6 @@
 // Bundles the package into dist/, and emits its type declarations beside it.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -74,3 +74,12 @@ for (const file of ["dist/cli.cjs", "dist/cli.js"]) chmodSync(file, 0o755);
 
 const compiler = path.join(createRequire(import.meta.url).resolve("typescript/package.json"), "../bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });
+
+// The declarations that the entry point does not lead to would name packages that users do not get.
+const listing = [compiler, "--ignoreConfig", "--listFilesOnly", "--module", "nodenext", "dist/types/index.d.ts"];
+const listed = execFileSync(process.execPath, listing, { encoding: "utf8" }).split(/\r?\n/);
+const reached = new Set(listed.map((file) => path.resolve(file)));
+for (const name of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
+  const file = path.resolve("dist/types", name);
+  if (file.endsWith(".d.ts") && !reached.has(file)) rmSync(file);
+}
