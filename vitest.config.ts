@@ -6,7 +6,7 @@ export default defineConfig({
   resolve: { alias: { polylsp: fileURLToPath(new URL("dist/index.js", import.meta.url)) } },
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/fixtures/**"],
+    globalSetup: "test/support/setup.ts",
     server: { deps: { external: [/[\\/]dist[\\/]/] } },
     testTimeout: 180_000,
     hookTimeout: 600_000,

@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const words = `#include "words.h"
 
@@ -84,6 +84,7 @@ struct «type derived|Cart» : Priced {
   scenarios: {
     comment: "//",
     caller: { "src/deep/er/more.cpp": `#include "words.h"\n\nint more() { return «greet»(1); }\n` },
+    crowd: crowdOf("src/c#.cpp", "«greet»(1);", (n, uses) => `#include "words.h"\nvoid caller${n}() { ${uses} }\n`),
     keyword: "return",
     taken: "farewell",
     sources: { hello: "static const int hello = 6;", "Cart.total": "int Cart::total() const { return count; }" },

@@ -89,6 +89,8 @@ export interface Fixture {
     comment: string;
     /** New files, in a new nested directory, that use the subject. They may come with changed ones. */
     caller: Marked;
+    /** 300 new files that each use the subject four times, from a declaration that has `caller` in its name. */
+    crowd?: Marked;
     /** A replacement in the file of `def` alone that breaks the file of `use`. */
     breaking?: [old: string, replacement: string];
     keyword: string;
@@ -101,4 +103,10 @@ export interface Fixture {
   };
 }
 
-export type Scenario = "W1" | "F1" | "F2" | "F3" | "E1" | "E3" | "E5";
+export type Scenario = "W1" | "W7" | "F1" | "F2" | "F3" | "E1" | "E3" | "E5";
+
+/** Files for `crowd`. `text` is given a number, and the use four times over. */
+export function crowdOf(path: string, use: string, text: (number: number, uses: string) => string): Marked {
+  const numbers = Array.from({ length: 300 }, (_, number) => number);
+  return Object.fromEntries(numbers.map((each) => [path.replace("#", String(each)), text(each, use.repeat(4))]));
+}

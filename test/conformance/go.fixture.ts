@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const words = `package words
 
@@ -92,6 +92,11 @@ func (c Cart) Spare() int {
     comment: "//",
     caller: { "deep/er/more.go": `package er\n\nimport "example.com/shop/words"\n\nvar More = words.«Greet»("Bob")\n` },
     breaking: ["Greet(name string)", "Greet(name string, loud bool)"],
+    crowd: crowdOf(
+      "crowd/c#.go",
+      `words.«Greet»("");`,
+      (n, uses) => `package crowd\nimport "example.com/shop/words"\nfunc Caller${n}() { ${uses} }\n`,
+    ),
     keyword: "func",
     taken: "Farewell",
     sources: { bye: `bye   = "Bye "`, Cart: "type Cart struct {\n\tCount int\n}" },

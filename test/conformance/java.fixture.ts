@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const SOURCES = "src/main/java/shop";
 
@@ -131,6 +131,11 @@ public class «type derived|Cart» implements Priced {
       [`${SOURCES}/deep/er/More.java`]: `package shop.deep.er;\n\nclass More {\n    String more = shop.text.Words.«greet»("Bob");\n}\n`,
     },
     breaking: ["greet(String name)", "greet(String name, boolean loud)"],
+    crowd: crowdOf(
+      `${SOURCES}/text/C#.java`,
+      `Words.«greet»("");`,
+      (n, uses) => `package shop.text;\nclass C${n} { void caller() { ${uses} } }\n`,
+    ),
     keyword: "class",
     taken: "farewell",
     sources: {

@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const words = `local M = {}
 
@@ -78,6 +78,11 @@ return Cart
     comment: "--",
     caller: { "deep/er/more.lua": `local words = require("shop.words")\n\nreturn words.«greet»("Bob")\n` },
     breaking: ["greet(name)", "greet()"],
+    crowd: crowdOf(
+      "c#.lua",
+      `words.«greet»("") `,
+      (n, uses) => `local words = require("shop.words")\nfunction Caller${n}() ${uses} end\n`,
+    ),
     keyword: "end",
     taken: "farewell",
     sources: { HELLO: `local HELLO = "Hello "`, "Cart.total": "function Cart:total()\n    return self.count\nend" },

@@ -16,7 +16,7 @@ const fixtures = await Promise.all(
     .filter((name) => name.endsWith(".fixture.ts"))
     .map(async (name) => {
       const module = await import(pathToFileURL(path.join(import.meta.dirname, name)).href);
-      return Object.values(module as Record<string, Fixture>);
+      return Object.values(module as Record<string, Fixture>).filter((each) => typeof each === "object");
     }),
 ).then((modules) => modules.flat());
 
@@ -24,7 +24,7 @@ test("every language has a fixture", () => {
   expect([...new Set(fixtures.map(({ language }) => language))].sort()).toEqual(languages.map(({ id }) => id).sort());
 });
 
-test("the support matrix is up to date (vitest run test/conformance/matrix -u)", async () => {
+test("the support matrix is up to date (npm run docs)", async () => {
   const page = fs
     .readFileSync(PAGE, "utf8")
     .replace(/(<!-- matrix -->\n)[^]*(<!-- \/matrix -->)/, (_all, open, close) => `${open}\n${matrix()}\n\n${close}`);

@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const main = `from shop.cart import Cart
 from shop.greeting import «greet»
@@ -96,6 +96,11 @@ class «type derived|Cart»(Priced):
     comment: "#",
     caller: { "tools/deep/more.py": `from shop.greeting import «greet»\n\n«greet»("Bob")\n` },
     breaking: ["greet(name: str)", "greet(name: str, loud: bool)"],
+    crowd: crowdOf(
+      "shop/c#.py",
+      `    «greet»("")\n`,
+      (n, uses) => `from shop.greeting import «greet»\ndef caller${n}():\n${uses}`,
+    ),
     keyword: "class",
     taken: "farewell",
     sources: {

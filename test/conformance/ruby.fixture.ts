@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const main = `require_relative "shop/cart"
 require_relative "shop/greeter"
@@ -73,6 +73,7 @@ end
   scenarios: {
     comment: "#",
     caller: { "lib/deep/er/more.rb": "«Greeter».new\n" },
+    crowd: crowdOf("lib/c#.rb", "  «Greeter».new\n", (n, uses) => `def caller${n}\n${uses}end\n`),
     keyword: "class",
     taken: "Leaver",
     sources: { HELLO: `HELLO = "Hello "`, "Cart.total": "def total\n    0\n  end" },

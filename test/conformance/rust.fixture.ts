@@ -1,4 +1,4 @@
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const words = `pub const HELLO: &str = "Hello ";
 
@@ -111,6 +111,10 @@ impl Cart {
       "tests/outside.rs": `#[test]\nfn outside() {\n    shop::words::«greet»("Eve");\n}\n`,
     },
     breaking: ["greet(name: &str)", "greet(name: &str, _loud: bool)"],
+    crowd: {
+      ...crowdOf("src/c#.rs", `crate::words::«greet»("");`, (n, uses) => `pub fn caller${n}() { ${uses} }\n`),
+      "src/lib.rs": lib + Array.from({ length: 300 }, (_, n) => `pub mod c${n};\n`).join(""),
+    },
     keyword: "fn",
     taken: "farewell",
     sources: {

@@ -24,6 +24,18 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       ];
     },
   ],
+  W7: [
+    "1,200 call sites in 300 files, and 300 symbols that match a query",
+    async (stage, _fixture, { crowd }) => {
+      stage.lay(crowd);
+      const found = await references(stage, stage.subject.def);
+      const { count, complete } = await stage.lsp({ action: "symbols", query: "caller" });
+      return [
+        [found, count, complete],
+        [whole(stage.tagged()), 300, true],
+      ];
+    },
+  ],
   F1: [
     "a rename right after lines were inserted on disk",
     async (stage, fixture, { comment }) => {

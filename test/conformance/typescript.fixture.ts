@@ -1,5 +1,5 @@
 import { TSCONFIG } from "../support/project.js";
-import type { Fixture } from "./fixture.js";
+import { crowdOf, type Fixture } from "./fixture.js";
 
 const greet = `export function «def|greet»(name: string): string {
   return "Hello " + name;
@@ -43,7 +43,7 @@ export class «type derived impl|Cart» implements Priced {
 }
 `,
   },
-  lacks: ["move_symbol"],
+  lacks: [],
   warmup: 3,
   hover: "greet(name: string): string",
   show: { path: "greet", source: `export function greet(name: string): string {\n  return "Hello " + name;\n}` },
@@ -70,6 +70,15 @@ export class «type derived impl|Cart» implements Priced {
     given: { "src/main.ts": main.replace(/import \{ «greet.*\n/, "") },
     changes: { "src/main.ts": main },
   },
+  move_symbol: {
+    symbol: "greet",
+    to: "src/hello.ts",
+    changes: {
+      "src/greet.ts": greet.slice(greet.indexOf("export const")),
+      "src/hello.ts": greet.slice(0, greet.indexOf("\nexport const")),
+      "src/main.ts": ["./greet", "./hello"],
+    },
+  },
   move_file: {
     file: "src/greet.ts",
     to: "src/lib/greet.ts",
@@ -89,6 +98,11 @@ export class «type derived impl|Cart» implements Priced {
     comment: "//",
     caller: { "src/deep/er/more.ts": `import { «greet» } from "../../greet";\n\n«greet»("Bob");\n` },
     breaking: ["greet(name: string)", "greet(name: string, _loud: boolean)"],
+    crowd: crowdOf(
+      "src/c#.ts",
+      `«greet»("");`,
+      (n, uses) => `import { «greet» } from "./greet";\nexport function caller${n}() { ${uses} }\n`,
+    ),
     keyword: "class",
     taken: "farewell",
     sources: { farewell: `export const farewell = (name: string): string => {\n  return "Bye " + name;\n};` },

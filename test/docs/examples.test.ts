@@ -80,3 +80,10 @@ test("every link between the pages leads to a file and a heading", () => {
   );
   expect(broken).toEqual([]);
 });
+
+test("every command in the skill file runs, in order", async () => {
+  const shop = exampleProject();
+  const commands = read("skills/polylsp/SKILL.md").match(/(?<=\| `polylsp )[^`]+/g) ?? [];
+  expect(commands).toHaveLength(10);
+  for (const command of commands) expect(await shop.cli(command.split(" ")), command).toMatchObject({ status: 0 });
+});

@@ -39,13 +39,3 @@ export function programs(own: Project, scripts: Record<string, string>): string 
   }
   return directory;
 }
-
-/** 300 files with four marked uses each. */
-export function manyCallers(
-  file: (index: number) => string,
-  text: (index: number, calls: string[]) => string,
-  call: string,
-) {
-  const calls = Array<string>(4).fill(call);
-  return Object.fromEntries(Array.from({ length: 300 }, (_, index) => [file(index), text(index, calls)]));
-}

@@ -1,0 +1,139 @@
+// The rows that need a project of another shape than a language's fixture.
+import { expect, test } from "vitest";
+import { tryOut } from "../languages/support.js";
+import { project, type Files, type Project } from "../support/project.js";
+import { provideServer } from "../support/servers.js";
+import { pom } from "./java.fixture.js";
+
+const served = async (server: string, files: Files, untrusted = false) =>
+  project(files, { env: await provideServer(server), untrusted });
+const serversOf = async (own: Project) => (await own.lsp({ action: "status" })).servers?.map(({ root }) => root);
+const crate = (name: string, more = "") => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n${more}`;
+
+const C = {
+  "include/a.h": "int «greet»(void);\n",
+  "src/a.c": '#include "a.h"\nint «‸greet»(void) { return 1; }\n',
+  "src/b.c": '#include "a.h"\nint main(void) { return «greet»(); }\n',
+};
+
+test("W8: C with no compilation database has whole references, and says why its diagnostics are a guess", async () => {
+  const own = await served("clangd", C);
+  await own.expectReferences();
+  expect(await own.lsp({ action: "diagnostics" })).toMatchObject({
+    count: 0,
+    complete: false,
+    warnings: [expect.stringContaining("has no compile_commands.json")],
+  });
+});
+
+test("W8: a Maven build that cannot be imported is named as the cause", async () => {
+  const parent = "<parent><groupId>example</groupId><artifactId>absent</artifactId><version>1</version></parent>";
+  const own = await served("jdtls", {
+    "pom.xml": pom("shop", parent),
+    "src/main/java/A.java": "class A { static void ‸greet() {} }\n",
+    "src/main/java/B.java": "class B { void run() { A.greet(); } }\n",
+  });
+  const cause = expect.arrayContaining([expect.stringMatching(/The build has errors/)]) as unknown;
+  const reads = [
+    { action: "references", ...own.cursor },
+    { action: "references", symbol: "greet" },
+    { action: "symbols", file: own.cursor.file },
+    { action: "diagnostics" },
+  ] as const;
+  for (const read of reads) expect(await own.lsp(read)).toMatchObject({ complete: false, warnings: cause });
+});
+
+test("R3: the modules of a go.work share one server", async () => {
+  const own = project({
+    "go.work": "go 1.21\n\nuse ./lib\nuse ./app\n",
+    "lib/go.mod": "module example.com/lib\n\ngo 1.21\n",
+    "lib/lib.go": "package lib\n\nfunc «‸Greet»() {}\n",
+    "app/go.mod": "module example.com/app\n\ngo 1.21\n",
+    "app/main.go": 'package main\n\nimport "example.com/lib"\n\nfunc main() { lib.«Greet»() }\n',
+  });
+  await own.expectReferences();
+  expect(await serversOf(own)).toEqual([own.root]);
+});
+
+test("R3, F5, E7: a Cargo workspace has one server, follows its manifests, and a renamed module's file moves", async () => {
+  const own = await served("rust-analyzer", {
+    "Cargo.toml": '[workspace]\nmembers = ["base", "app"]\nresolver = "2"\n',
+    "base/Cargo.toml": crate("base"),
+    "base/src/lib.rs": "pub mod words;\n",
+    "base/src/words.rs": "pub fn «‸greet»() {}\n",
+    "app/Cargo.toml": crate("app"),
+    "app/src/main.rs": "fn main() {\n    base::words::«greet»();\n}\n",
+  });
+  expect((await own.lsp({ action: "diagnostics" })).diagnostics).toMatchObject([{ code: "E0433" }]);
+  own.write({ "app/Cargo.toml": crate("app", '[dependencies]\nbase = { path = "../base" }\n') });
+  await own.expectReferences();
+  expect(await serversOf(own)).toEqual([own.root]);
+
+  const rename = { action: "rename", file: "base/src/lib.rs", line: 1, symbol: "words", new_name: "phrases" } as const;
+  const compiles = async () => expect(await own.run("cargo", ["check", "--quiet"])).toMatchObject({ status: 0 });
+  expect(await tryOut(own, rename, compiles)).toEqual({
+    files: {
+      "app/src/main.rs": "fn main() {\n    base::phrases::greet();\n}\n",
+      "base/src/lib.rs": "pub mod phrases;\n",
+      "base/src/phrases.rs": "pub fn greet() {}\n",
+      "base/src/words.rs": null,
+    },
+    status: "passed",
+    warnings: [],
+  });
+});
+
+test("R3, E7: a Maven parent with five modules has one server, and a renamed class's file moves", async () => {
+  const users = ["b", "c", "d", "e"];
+  const source = (module: string, name: string) => `${module}/src/main/java/${module}/${name}.java`;
+  const needsA = "<dependency><groupId>example</groupId><artifactId>a</artifactId><version>1</version></dependency>";
+  const modules = ["a", ...users].map((name) => `<module>${name}</module>`).join("");
+  const user = (name: string, type: string) => `package ${name};\nclass User { int one = a.${type}.«greet»(); }\n`;
+  const own = await served("jdtls", {
+    "pom.xml": pom("parent", `<packaging>pom</packaging><modules>${modules}</modules>`),
+    "a/pom.xml": pom("a"),
+    [source("a", "Words")]: "package a;\npublic class Words { public static int «‸greet»() { return 1; } }\n",
+    ...Object.fromEntries(
+      users.map((name) => [`${name}/pom.xml`, pom(name, `<dependencies>${needsA}</dependencies>`)]),
+    ),
+    ...Object.fromEntries(users.map((name) => [source(name, "User"), user(name, "Words")])),
+  });
+  await own.expectReferences();
+  expect(await serversOf(own)).toEqual([own.root]);
+
+  const renamed = await own.lsp({ action: "rename", symbol: "Words", new_name: "Phrases", apply_edits: true });
+  const [from, to] = ["Words", "Phrases"].map((name) => own.path(source("a", name)));
+  expect(renamed).toMatchObject({ moved: [{ from, to }], verification: { status: "passed" }, warnings: [] });
+  const sources = Object.keys(own.snapshot()).filter((file) => file.endsWith(".java"));
+  expect(await own.run("javac", ["-d", "../classes", ...sources])).toMatchObject({ status: 0, stderr: "" });
+});
+
+test.each([
+  {
+    server: "rust-analyzer",
+    program: "a build script",
+    files: (witness: string) => ({
+      "Cargo.toml": crate("shop"),
+      "build.rs": `fn main() { std::fs::write(r"${witness}", "").unwrap(); }\n`,
+      "src/lib.rs": "pub fn «‸greet»() {}\npub fn run() { «greet»() }\n",
+    }),
+  },
+  {
+    server: "clangd",
+    program: "CMake",
+    files: (witness: string) => ({
+      ...C,
+      "CMakeLists.txt": `project(shop C)\nfile(TOUCH [[${witness}]])\ninclude_directories(include)\nadd_executable(shop src/a.c src/b.c)\n`,
+    }),
+  },
+])("$program runs in a trusted project alone, and an untrusted one says what that costs", async ({ server, files }) => {
+  const outside = project({});
+  const own = await served(server, files(outside.path("ran")), true);
+  const { references } = await own.lsp({ action: "references", ...own.cursor });
+  expect(own.places(references)).toEqual(own.marked);
+  const { complete, warnings } = await own.lsp({ action: "diagnostics" });
+  expect([complete, warnings.join(), outside.snapshot()]).toEqual([false, expect.stringContaining("untrusted"), {}]);
+
+  const trusted = await own.newKit({ untrusted: false }).lsp({ action: "diagnostics" });
+  expect([trusted.complete, outside.snapshot()]).toEqual([true, { ran: "" }]);
+});
