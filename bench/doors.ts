@@ -110,3 +110,7 @@ export function familyOf(pid: number): Running[] {
   const from = (head: Running): Running[] => [head, ...all.filter(({ parent }) => parent === head.pid).flatMap(from)];
   return all.filter((each) => each.pid === pid).flatMap(from);
 }
+
+export function isAlive(pid: number): boolean {
+  return familyOf(pid).some(({ megabytes }) => megabytes > 0);
+}

@@ -1,15 +1,17 @@
 import { execFileSync } from "node:child_process";
 import type { CorpusName } from "../corpora.js";
 import { command, createToolkit, daemonReport, env, familyOf, Host, stopDaemon } from "../doors.js";
-import { median, type Declared } from "../sample.js";
+import type { Declared } from "../sample.js";
 import { BareClient, type BareLaunch } from "./bare.js";
+import { interleaved } from "./timing.js";
 
 export interface Subject {
   corpus: CorpusName;
   root: string;
   /** No declaration is asked about twice. */
   take: (count: number) => Declared[];
-  coldRuns: number;
+  /** One for each cold start. */
+  firsts: Declared[];
   warmCalls: number;
 }
 
@@ -23,8 +25,8 @@ const LAUNCHES: Record<CorpusName, Omit<BareLaunch, "command">> = {
 const WARM_UP_CALLS = 20;
 const COMMAND_RUNS = 21;
 
-/** Median milliseconds and megabytes for one project, from a bare client and from each door, on a server each. */
-export async function measure({ corpus, root, take, coldRuns, warmCalls }: Subject) {
+/** Milliseconds and megabytes for one project, from a bare client and from each door, on a server each. */
+export async function measure({ corpus, root, take, firsts, warmCalls }: Subject) {
   const kit = createToolkit({ root, env });
   const [first] = take(1) as [Declared];
   await kit.lsp({ action: "warmup", file: first.file });
@@ -34,8 +36,8 @@ export async function measure({ corpus, root, take, coldRuns, warmCalls }: Subje
 
   const counts = new Map<Declared, { bare?: number; ours?: number }>();
   const note = (target: Declared, count: object) => counts.set(target, { ...counts.get(target), ...count });
-  let incomplete = 0;
-  const cold = await interleaved(take(coldRuns), {
+  const wholes: boolean[] = [];
+  const cold = await interleaved(firsts, {
     async bare(target, stop) {
       const client = new BareClient(root, launch);
       note(target, { bare: ((await client.ask("references", target)) as unknown[]).length });
@@ -46,8 +48,8 @@ export async function measure({ corpus, root, take, coldRuns, warmCalls }: Subje
       const host = new Host(root);
       const text = await host.call(inputOf("references", target));
       stop();
-      note(target, { ours: Number(/(\d+) references?/.exec(text)?.[1]) });
-      incomplete += Number(text.includes("INCOMPLETE"));
+      note(target, { ours: countIn(text) });
+      wholes.push(!text.includes("INCOMPLETE"));
       await host.close();
       stopDaemon();
     },
@@ -63,7 +65,7 @@ export async function measure({ corpus, root, take, coldRuns, warmCalls }: Subje
       async library(target) {
         const answer = await kit.lsp(inputOf(action, target));
         if ("references" in answer) note(target, { ours: answer.references.length });
-        incomplete += Number(!answer.complete);
+        wholes.push(answer.complete);
       },
       mcp: (target) => host.call(inputOf(action, target)),
     });
@@ -82,31 +84,14 @@ export async function measure({ corpus, root, take, coldRuns, warmCalls }: Subje
 
   const short = [...counts].filter(([, count]) => !(count.ours! >= count.bare!));
   if (short.length > 0) throw new Error(`Fewer references than the bare server found: ${JSON.stringify(short)}`);
-  return { server: `${lsp_server} ${version}`, cold, references, hover, definition, shell, memory, incomplete };
+  const tally = { answers: wholes.length, incomplete: wholes.filter((whole) => !whole).length };
+  return { server: `${lsp_server} ${version}`, cold, references, hover, definition, shell, memory, ...tally };
 }
 
 export function inputOf<Action extends string>(action: Action, { file, line, character }: Declared) {
   return { action, file, line, character };
 }
 
-/**
- * Gives each target to every contender, who take turns at going first, and returns their median times. A contender
- * calls `stop` if what it does afterwards is only tidying up.
- */
-export async function interleaved<Name extends string>(
-  targets: readonly Declared[],
-  contenders: Record<Name, (target: Declared, stop: () => void) => unknown>,
-): Promise<Record<Name, number>> {
-  const names = Object.keys(contenders) as Name[];
-  const times = names.map((): number[] => []);
-  for (const [round, target] of targets.entries()) {
-    for (const turn of names.keys()) {
-      const index = (round + turn) % names.length;
-      const started = performance.now();
-      let stopped: number | undefined;
-      await contenders[names[index]!](target, () => (stopped = performance.now()));
-      times[index]!.push((stopped ?? performance.now()) - started);
-    }
-  }
-  return Object.fromEntries(names.map((name, index) => [name, median(times[index]!)])) as Record<Name, number>;
+export function countIn(text: string): number {
+  return Number(/(\d+) references?/.exec(text)?.[1]);
 }

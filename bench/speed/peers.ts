@@ -1,0 +1,156 @@
+import fs from "node:fs";
+import path from "node:path";
+import { benchCache, copyOf, run } from "../corpora.js";
+import { cli, createToolkit, daemonReport, env, familyOf, Host, stopDaemon } from "../doors.js";
+import type { Declared } from "../sample.js";
+import { countIn, inputOf } from "./measure.js";
+import type { Times } from "./timing.js";
+
+export interface Raced {
+  name: string;
+  server: string;
+  /** From the spawn to the first answer that has every reference. */
+  cold: Times;
+  /** The answers that came before that one, in all the runs. */
+  partial: number;
+  warm: Times;
+  /** The warm answers that lacked a reference or failed. */
+  wrong: number;
+  /** With all its processes and its server. */
+  megabytes: number;
+}
+
+interface Contender {
+  name: string;
+  server: string;
+  start: () => Host;
+  count: (host: Host, target: Declared) => Promise<number>;
+}
+
+type Known = Declared & { references: number };
+
+const SERVER = "typescript-language-server";
+const PACKAGES = ["cclsp@0.7.0", "@mizchi/lsmcp@0.10.0", `${SERVER}@5.3.0`, "typescript@5.9.3"];
+const COLD_RUNS = 3;
+const WARM_UP_CALLS = 5;
+const WARM_CALLS = 25;
+const POLL_MS = 100;
+const GIVE_UP_MS = 180_000;
+
+/** Times us and two other MCP servers on viem. One runs at a time, as these servers go on working between calls. */
+export async function race(pool: readonly Declared[]): Promise<Raced[]> {
+  // The peers keep files of their own in the project.
+  const root = copyOf("viem");
+  const targets = await usedElsewhere(root, pool, COLD_RUNS + WARM_UP_CALLS + WARM_CALLS);
+  const contenders = contendersIn(root);
+  const results = contenders.map(({ name, server }) => {
+    return { name, server, cold: [] as number[], partial: 0, warm: [] as number[], wrong: 0, megabytes: 0 };
+  });
+  for (const [round, first] of targets.splice(0, COLD_RUNS).entries()) {
+    for (const [index, { name, start, count }] of contenders.entries()) {
+      const result = results[index]!;
+      const started = performance.now();
+      const host = start();
+      const isWhole = async (target: Known) => (await count(host, target).catch(() => 0)) >= target.references;
+      while (!(await isWhole(first))) {
+        result.partial += 1;
+        if (performance.now() - started > GIVE_UP_MS) throw new Error(`${name} never found all of ${first.name}.`);
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      }
+      result.cold.push(performance.now() - started);
+      for (const [call, target] of round === 0 ? targets.entries() : []) {
+        const asked = performance.now();
+        const whole = await isWhole(target);
+        if (call < WARM_UP_CALLS) continue;
+        result.warm.push(performance.now() - asked);
+        result.wrong += Number(!whole);
+      }
+      const { pid } = daemonReport();
+      const family = new Map([host.child.pid!, pid].flatMap(familyOf).map((each) => [each.pid, each.megabytes]));
+      if (round === 0) result.megabytes = [...family.values()].reduce((sum, each) => sum + each);
+      stopDaemon();
+      await host.close();
+      // The peers leave their servers running.
+      for (const each of family.keys()) killIfAlive(each);
+    }
+  }
+  return results;
+}
+
+function contendersIn(root: string): Contender[] {
+  const directory = path.join(benchCache, "peers");
+  const modules = path.join(directory, "node_modules");
+  if (!fs.existsSync(path.join(directory, "package-lock.json"))) {
+    fs.mkdirSync(directory, { recursive: true });
+    fs.writeFileSync(path.join(directory, "package.json"), "{}");
+    run(directory, "npm", "install", "--ignore-scripts", "--silent", ...PACKAGES);
+  }
+  const node = newerNode(path.join(directory, "node"));
+  const server = path.join(modules, ".bin", SERVER);
+  const config = path.join(directory, "cclsp.json");
+  const servers = [{ extensions: ["ts"], command: [server, "--stdio"], rootDir: root }];
+  fs.writeFileSync(config, JSON.stringify({ servers }));
+  const PATH = [path.dirname(node), path.dirname(server), env.PATH].join(path.delimiter);
+  const options = { node, variables: { ...env, PATH, CCLSP_CONFIG_PATH: config } };
+  const ours = async (host: Host, target: Declared) => countIn(await host.call(inputOf("references", target)));
+  return [
+    { name: "polylsp", server: "tsc", start: () => new Host(root), count: ours },
+    {
+      name: "polylsp",
+      server: SERVER,
+      start: () => new Host(root, [cli, "mcp", "--server", `typescript=${server}`], options),
+      count: ours,
+    },
+    {
+      name: "cclsp 0.7.0",
+      server: SERVER,
+      start: () => new Host(root, [path.join(modules, "cclsp/dist/index.js")], options),
+      async count(host, { file, name }) {
+        const text = await host.call({ file_path: path.join(root, file), symbol_name: name }, "find_references");
+        return new Set(text.match(/^\/.*:\d+:\d+$/gm)).size;
+      },
+    },
+    {
+      name: "lsmcp 0.10.0",
+      server: SERVER,
+      start: () => new Host(root, [path.join(modules, "@mizchi/lsmcp/dist/lsmcp.js"), "-p", "typescript"], options),
+      async count(host, { file, line, name }) {
+        const input = { root, relativePath: file, line, symbolName: name };
+        return countIn(await host.call(input, "lsp_find_references"));
+      },
+    },
+  ];
+}
+
+/** Declarations that other files use, as an answer from the open file alone would pass for whole otherwise. */
+async function usedElsewhere(root: string, pool: readonly Declared[], count: number): Promise<Known[]> {
+  const kit = createToolkit({ root, env });
+  const known: Known[] = [];
+  for (const target of pool) {
+    if (known.length === count) break;
+    const { references, complete } = await kit.lsp(inputOf("references", target));
+    const isUsed = references.some(({ file }) => file !== path.join(root, target.file));
+    if (complete && isUsed) known.push({ ...target, references: references.length });
+  }
+  await kit.close();
+  return known;
+}
+
+function newerNode(prefix: string): string {
+  if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
+  const node = path.join(prefix, "bin", "node");
+  try {
+    if (!fs.existsSync(node)) run(benchCache, "micromamba", "create", "-qyp", prefix, "-c", "conda-forge", "nodejs=22");
+  } catch (cause) {
+    throw new Error("lsmcp needs Node.js 22. Run the benchmark on that, or put micromamba on PATH.", { cause });
+  }
+  return node;
+}
+
+function killIfAlive(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It left with its parent.
+  }
+}
