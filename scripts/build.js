@@ -7,11 +7,19 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { notices } from "./notices.js";
 
+const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
 /** @type {import("esbuild").BuildOptions} */
-const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  logLevel: "warning",
+  minifyWhitespace: true,
+  lineLimit: 200,
+};
 
 /** @type {import("esbuild").BuildOptions} */
 const modules = {
@@ -32,6 +40,14 @@ const lean = {
   setup(bundler) {
     // `z` holds all of zod's translations, which would be half of its size.
     bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
+    // A CommonJS package's exports are copied once for each file that imports it, which for this one took 70 ms.
+    bundler.onResolve({ filter: /^vscode-languageserver-protocol$/ }, ({ kind, path: name }) =>
+      kind === "import-statement" ? { path: name, namespace: "named" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "named" }, ({ path: name }) => ({
+      contents: `export const { ${Object.keys(require(name)).join()} } = require("${name}");`,
+      resolveDir: ".",
+    }));
     bundler.onLoad({ filter: /src[\\/]mcp[\\/]listing\.ts$/ }, async (source) => {
       const outfile = path.resolve("dist/listing.js");
       await build({ ...modules, entryPoints: [source.path], outfile });
@@ -72,7 +88,7 @@ await build({
 writeFileSync("dist/cli.js", '#!/usr/bin/env node\nimport "./cli.cjs";\n');
 for (const file of ["dist/cli.cjs", "dist/cli.js"]) chmodSync(file, 0o755);
 
-const compiler = path.join(createRequire(import.meta.url).resolve("typescript/package.json"), "../bin/tsc");
+const compiler = path.join(require.resolve("typescript/package.json"), "../bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });
 
 // The declarations that the entry point does not lead to would name packages that users do not get.

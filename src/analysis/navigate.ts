@@ -17,11 +17,14 @@ const REQUESTS = {
   implementation: ImplementationRequest.type,
 };
 
+/** Opening a file can cost a server many times what the answer does. */
+const PASSING = { passing: true };
+
 /** Where the server leads from a place. */
 export async function goTo(call: Call, feature: keyof typeof REQUESTS, place: Place): Promise<Place[]> {
   const server = (await call.server(place.file)).require(feature);
   const found = server.places(
-    await about(call, place, server.request(REQUESTS[feature], server.at(place), place.file)),
+    await about(call, place, server.request(REQUESTS[feature], server.at(place), place.file, PASSING)),
   );
   call.remember(server, found);
   return onNames(call, found, call.view.read(place.file).slice(place));
@@ -30,7 +33,7 @@ export async function goTo(call: Call, feature: keyof typeof REQUESTS, place: Pl
 /** A definition asked for in passing. Where the server has none, or declines, the name is unresolved. */
 export async function resolveName(call: Call, server: Server, place: Place): Promise<Place[]> {
   try {
-    const found = await server.request(DefinitionRequest.type, server.at(place), place.file, { passing: true });
+    const found = await server.request(DefinitionRequest.type, server.at(place), place.file, PASSING);
     return onNames(call, server.places(found), call.view.read(place.file).slice(place));
   } catch (error) {
     if (error instanceof RequestRefused) return [];
@@ -41,13 +44,13 @@ export async function resolveName(call: Call, server: Server, place: Place): Pro
 /** The server's own references, unchecked. */
 export async function referencesFrom(call: Call, server: Server, place: Place): Promise<Place[]> {
   const params = { ...server.at(place), context: { includeDeclaration: true } };
-  const found = await about(call, place, server.request(ReferencesRequest.type, params, place.file));
+  const found = await about(call, place, server.request(ReferencesRequest.type, params, place.file, PASSING));
   return onNames(call, server.places(found), call.view.read(place.file).slice(place));
 }
 
 export async function hoverAt(call: Call, place: Place): Promise<string> {
   const server = (await call.server(place.file)).require("hover");
-  const hover = await about(call, place, server.request(HoverRequest.type, server.at(place), place.file));
+  const hover = await about(call, place, server.request(HoverRequest.type, server.at(place), place.file, PASSING));
   const parts = [hover?.contents ?? []].flat().map((part) => {
     if (typeof part === "string") return part;
     return "language" in part ? `\`\`\`${part.language}\n${part.value}\n\`\`\`` : part.value;

@@ -17,10 +17,9 @@ export interface Mention {
 /** Every reference to what is at a place. Whatever stays uncertain is in the call's notes. */
 export async function findReferences(call: Call, place: Place): Promise<References> {
   const server = (await call.server(place.file)).require("references");
-  const [definitions, direct] = await Promise.all([
-    resolveName(call, server, place),
-    referencesFrom(call, server, place),
-  ]);
+  const [definitions, direct] = await call.view.workspace.words.buildDuring(
+    Promise.all([resolveName(call, server, place), referencesFrom(call, server, place)]),
+  );
   const named = definitions.filter((each) => isIdentifier(spelling(call, each), server.language.syntax));
   const known = new Set(direct.map(placeKey));
   const inAnswer = named.filter((each) => known.has(placeKey(each)));

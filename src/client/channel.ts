@@ -1,14 +1,16 @@
 import { EventEmitter, setMaxListeners } from "node:events";
 import { appendFileSync } from "node:fs";
 import type { Socket } from "node:net";
+import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import {
+  AbstractMessageWriter,
   CancellationTokenSource,
   createMessageConnection,
   ErrorCodes,
   ResponseError,
   StreamMessageReader,
-  StreamMessageWriter,
+  type Message,
   type MessageConnection,
 } from "vscode-languageserver-protocol/node";
 import { abortable } from "../base/async.js";
@@ -72,7 +74,7 @@ export class Channel {
 
     this.#connection = createMessageConnection(
       new StreamMessageReader(child.stdout),
-      new QuietWriter(child.stdin),
+      new DirectWriter(child.stdin),
       undefined,
     );
     this.#ended = new Promise<string>((resolve) => {
@@ -203,11 +205,19 @@ function trace({ stdin, stdout, stderr }: ReturnType<typeof spawnOwned>["child"]
   stderr.on("data", log("!"));
 }
 
-/** A write to a dead server would reject where nobody can catch it, and the exit reports the same with its cause. */
-class QuietWriter extends StreamMessageWriter {
-  override write(message: Parameters<StreamMessageWriter["write"]>[0]): Promise<void> {
-    return super.write(message).catch(() => {});
+/**
+ * Writes each message at once and in one piece; the library's writer takes two system calls and several turns. A write
+ * to a dead server is no error here, since its exit reports the same with the cause.
+ */
+class DirectWriter extends AbstractMessageWriter {
+  constructor(private readonly stream: Writable) {
+    super();
   }
 
-  protected override fireError(): void {}
+  async write(message: Message): Promise<void> {
+    const body = JSON.stringify(message);
+    this.stream.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  }
+
+  end(): void {}
 }

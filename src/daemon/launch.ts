@@ -7,12 +7,12 @@ import { Link } from "./link.js";
 
 const POLL_MS = 5;
 const START_MS = 20_000;
-/** By default V8 lets its young generation grow to 48 MB, which a process that mostly waits never gives back. */
-const HEAP = ["--max-semi-space-size=2"];
+/** By default V8 lets its heap grow to several times what is live, which a process that mostly waits never gives back. */
+const HEAP = ["--max-semi-space-size=2", "--heap-growing-percent=20"];
 
 /** A daemon serves many callers, so of its starter's variables it keeps only those that it needs for itself. */
 const INHERITED =
-  /^(HOME|USERPROFILE|(LOCAL)?APPDATA|XDG_CONFIG_HOME|TMPDIR|TE?MP|SystemRoot|ComSpec|PATHEXT|ELECTRON_RUN_AS_NODE|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|POLYLSP_(HOME|IDLE_TIMEOUT|MAX_SERVERS))$/i;
+  /^(HOME|USERPROFILE|(LOCAL)?APPDATA|XDG_CONFIG_HOME|TMPDIR|TE?MP|SystemRoot|ComSpec|PATHEXT|ELECTRON_RUN_AS_NODE|SSL_CERT_(FILE|DIR)|POLYLSP_(HOME|IDLE_TIMEOUT|MAX_SERVERS))$/i;
 
 /** Starts the daemon for an address and connects to it. Of several clients that do so at once, one starts it. */
 export async function launch(address: Address, env: Environment): Promise<Link> {

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
+import { rootCertificates } from "node:tls";
 import { EnvHttpProxyAgent, fetch } from "undici";
 import { allowedSilenceMs, STEP_LIMIT_MS, throttle } from "./run.js";
 import type { Job } from "./types.js";
@@ -31,10 +32,16 @@ export async function fetchText(url: string, job: Job): Promise<string> {
 async function* chunks(url: string, { env, signal }: Job): AsyncGenerator<Uint8Array> {
   // An empty string, unlike undefined, keeps undici from looking at this process's own variables.
   const setting = (name: string) => env[name] ?? env[name.toUpperCase()] ?? "";
+  // Each caller has its own certificates, and a daemon starts with none: Node takes long to read them.
+  const extra = env.NODE_EXTRA_CA_CERTS;
+  const tls = extra && existsSync(extra) ? { ca: [...rootCertificates, readFileSync(extra, "utf8")] } : {};
   const dispatcher = new EnvHttpProxyAgent({
     httpProxy: withScheme(setting("http_proxy")),
     httpsProxy: withScheme(setting("https_proxy")),
     noProxy: setting("no_proxy"),
+    connect: tls,
+    proxyTls: tls,
+    requestTls: tls,
     // The timers below also cover connecting and the proxy's tunnel.
     headersTimeout: 0,
     bodyTimeout: 0,

@@ -106,6 +106,7 @@ export const treePolicy: TreePolicy = {
     }
     return names.includes("CACHEDIR.TAG") ? [] : undefined;
   },
+  ignoresCase: (file) => path.extname(file) !== "" && plain.languageOf(file)?.syntax.ignoresCase === true,
   isSource: (file) => path.extname(file) !== "" && plain.languageOf(file) !== undefined && !plain.require(file).data,
 };
 

@@ -92,9 +92,11 @@ export function sameName(a: string, b: string, { ignoresCase }: Syntax): boolean
 
 export function literalsIn(text: string, syntax: Syntax): Literal[] {
   if (syntax.literals) return syntax.literals(text);
-  return Array.from(text.matchAll(patternsOf(syntax).literals), (match) => ({
-    ...runOf(match),
-    region: match.groups?.comment === undefined ? "string" : "comment",
+  return Array.from(text.matchAll(patternsOf(syntax).literals), ({ index, 0: match, groups }) => ({
+    // These are kept by the thousand, and V8 gives each object that starts with a spread a shape of its own.
+    start: index,
+    end: index + match.length,
+    region: groups?.comment === undefined ? "string" : "comment",
   }));
 }
 

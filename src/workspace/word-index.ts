@@ -4,6 +4,8 @@ import { limits } from "../base/limits.js";
 import type { Tree, TreePolicy } from "./tree.js";
 import { buildFilter, filterTest, type WordFilter } from "./word-filter.js";
 
+const SLICE_MS = 2;
+
 /** Which of a tree's files may hold a word. Files are read when a question first needs them, and after a change. */
 export class WordIndex {
   readonly #filters = new Map<string, WordFilter>();
@@ -26,7 +28,7 @@ export class WordIndex {
   }
 
   candidates(word: string): string[] {
-    this.build();
+    this.#build();
     const [mayHold, mayHoldFolded] = [filterTest(word), filterTest(word.toLowerCase())];
     const files: string[] = [];
     this.#filters.forEach((filter, file) => {
@@ -41,22 +43,34 @@ export class WordIndex {
 
   /** Every file that is searched: text that is not ignored and not too large. */
   searchable(): string[] {
-    this.build();
+    this.#build();
     return [...this.#filters.keys()];
   }
 
   /** Source files that could hide any word, each with the reason why it cannot be searched. */
   unsearched(): ReadonlyMap<string, string> {
-    this.build();
+    this.#build();
     return this.#unsearched;
   }
 
-  build(): void {
+  /** Uses the time until `pending` settles, in slices short enough for a server's questions to be answered. */
+  async buildDuring<T>(pending: Promise<T>): Promise<T> {
+    let slice: NodeJS.Immediate | undefined;
+    const next = () => {
+      this.#build(performance.now() + SLICE_MS);
+      if (this.#stale.size > 0) slice = setImmediate(next);
+    };
+    if (this.#stale.size > 0) slice = setImmediate(next);
+    return pending.finally(() => clearImmediate(slice));
+  }
+
+  #build(until = Infinity): void {
     for (const file of this.#stale) {
       const problem = this.#index(file);
       if (problem !== undefined && this.policy.isSource(file)) this.#unsearched.set(file, problem);
+      this.#stale.delete(file);
+      if (performance.now() > until) return;
     }
-    this.#stale.clear();
   }
 
   #index(file: string): string | undefined {

@@ -21,6 +21,8 @@ export function tscDriver(client: Client): Driver {
   const real = (file: string) => launch.mirror?.fromMirror(file) ?? file;
   /** For each config, a file of its project that is open. A project with none is dropped between requests. */
   const anchors = new Map<string, string>();
+  /** The configs that the server has named for files. Any change can take a file into or out of a project. */
+  const configs = new Map<string, string>();
   let shown: { layout?: Layout; files: Set<string> } = { files: new Set() };
   let gaps: string[] = [];
 
@@ -70,21 +72,29 @@ export function tscDriver(client: Client): Driver {
   };
 
   return {
-    prepare: async (view) => showEquivalents(view),
-    // The client has just put the disk's text in place of any equivalent whose file changed.
-    changed: async () => void (shown = { files: shown.files }),
+    async prepare(view, file) {
+      if (file === undefined) configs.clear();
+      showEquivalents(view);
+    },
+    async changed() {
+      configs.clear();
+      // The client has just put the disk's text in place of any equivalent whose file changed.
+      shown = { files: shown.files };
+    },
     caveats: () => projectCaveats(shown.layout ?? layoutOf(View.of(launch.workspace)), real(launch.root)),
     diagnosticGaps: () => gaps,
     async knows(file, signal) {
       if (launch.workspace.read(file)?.validUtf8 === false) return false;
-      const config = await configOf(file, View.of(launch.workspace), signal);
-      if (config === undefined || isLoaded(config)) return config !== undefined;
+      const config = configs.get(file) ?? (await configOf(file, View.of(launch.workspace), signal));
+      if (config === undefined) return false;
+      configs.set(file, config);
+      if (isLoaded(config)) return true;
       anchors.set(config, file);
       return false;
     },
     async checkedFiles(files, view, signal) {
       showEquivalents(view);
-      const { sources, configs } = await checkedAmong(files, layoutOf(view), async (file) => {
+      const checked = await checkedAmong(files, layoutOf(view), async (file) => {
         const config = await configOf(file, view, signal);
         if (config !== undefined && !isLoaded(config)) {
           anchors.set(config, file);
@@ -92,7 +102,7 @@ export function tscDriver(client: Client): Driver {
         }
         return config;
       });
-      return [...sources, ...configs.filter((file) => configDiagnostics(file).length > 0)];
+      return [...checked.sources, ...checked.configs.filter((file) => configDiagnostics(file).length > 0)];
     },
     async diagnostics(files, view, signal) {
       const session = new Session(client, view, signal);

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { remember } from "../../base/collections.js";
 import { ancestors, isInside } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/words.js";
 import { scan } from "../../workspace/syntax.js";
@@ -12,7 +13,19 @@ import { syntax } from "./syntax.js";
 
 const OUTPUT = /(^|[\\/])(dist|build|out|lib|_?esm|_?cjs|_?types|node_modules)[\\/]/;
 
-export const modules: ModuleRules = { namesOf, aliasSites, areTwins, isBuiltFrom };
+const importNames = new WeakMap<View, Map<string, { names: string[] | undefined }>>();
+
+export const modules: ModuleRules = {
+  namesOf: (view, file) =>
+    remember(
+      remember(importNames, view, () => new Map()),
+      file,
+      () => ({ names: namesOf(view, file) }),
+    ).names,
+  aliasSites,
+  areTwins,
+  isBuiltFrom,
+};
 
 /** Words of which a specifier that leads to `file` holds one. */
 export function specifierWords(view: View, file: string): string[] {

@@ -31,7 +31,11 @@ export const tscServer: ServerSpec = {
   servesAnyRoot: true,
   driver: tscDriver,
   restartOn: ({ packages }) => packages === true,
-  configure: () => ({ settings: { "js/ts": { tsserver: { automaticTypeAcquisition: { enabled: false } } } } }),
+  configure: () => ({
+    // Warnings and errors. By default it logs several messages for each request.
+    initializationOptions: { logVerbosity: 4 },
+    settings: { "js/ts": { tsserver: { automaticTypeAcquisition: { enabled: false } } } },
+  }),
   locate: locateCompiler,
   async vet(executable, project) {
     if (path.parse(executable.command).name !== "tsc") return undefined;

@@ -62,7 +62,7 @@ end program main
   },
   scenarios: {
     comment: "!",
-    caller: { "src/deep/er/more.f90": 'subroutine more()\n  use greeting\n  call «greet»("x")\nend subroutine\n' },
+    caller: { "src/deep/er/more.f90": 'subroutine more()\n  use greeting\n  CALL «GREET»("x")\nend subroutine\n' },
     keyword: "end",
     taken: "SPARE",
   },
