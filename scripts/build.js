@@ -18,6 +18,7 @@ const common = {
   target: "node20",
   logLevel: "warning",
   minifyWhitespace: true,
+  minifySyntax: true,
   lineLimit: 200,
 };
 

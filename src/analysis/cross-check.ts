@@ -124,7 +124,7 @@ export class CrossCheck {
       if (!server) continue;
       const { documents } = server.client;
       const closed = [...new Set(group.map(({ file }) => file))].filter((file) => !documents.get(file));
-      const verdicts = await mapLimited(group, (site) => this.#judge(server, site));
+      const verdicts = await mapLimited(group, (site) => this.#judge(server, site), 32);
       // Opening a file may load a whole project, whose overrides and implementations no definition leads from.
       if (server === own && closed.some((file) => documents.get(file))) {
         this.#add(await referencesFrom(call, own, this.origin));

@@ -206,8 +206,8 @@ function trace({ stdin, stdout, stderr }: ReturnType<typeof spawnOwned>["child"]
 }
 
 /**
- * Writes each message at once and in one piece; the library's writer takes two system calls and several turns. A write
- * to a dead server is no error here, since its exit reports the same with the cause.
+ * Writes the messages of one turn with one system call, where the library's writer takes two for each. A write to a
+ * dead server is no error here, since its exit reports the same with the cause.
  */
 class DirectWriter extends AbstractMessageWriter {
   constructor(private readonly stream: Writable) {
@@ -216,6 +216,8 @@ class DirectWriter extends AbstractMessageWriter {
 
   async write(message: Message): Promise<void> {
     const body = JSON.stringify(message);
+    this.stream.cork();
+    process.nextTick(() => this.stream.uncork());
     this.stream.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
   }
 

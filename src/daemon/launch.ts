@@ -8,7 +8,7 @@ import { Link } from "./link.js";
 const POLL_MS = 5;
 const START_MS = 20_000;
 /** By default V8 lets its heap grow to several times what is live, which a process that mostly waits never gives back. */
-const HEAP = ["--max-semi-space-size=2", "--heap-growing-percent=20"];
+const HEAP = ["--optimize-for-size"];
 
 /** A daemon serves many callers, so of its starter's variables it keeps only those that it needs for itself. */
 const INHERITED =

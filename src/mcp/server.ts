@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setFlagsFromString } from "node:v8";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Service } from "../actions/engine.js";
@@ -14,6 +15,8 @@ const SCRIPT_MS = 45_000;
 
 /** Serves the tool on standard input and output, and resolves when the host has gone. */
 export async function serveMcp(options: CallerOptions, service: Service): Promise<void> {
+  // This process only relays, and V8 would grow its young generation to many times what that needs.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { env } = process;
   const scriptMs = positive(env.POLYLSP_SCRIPT_TIMEOUT, 1000) ?? SCRIPT_MS;
   const timeoutMs = options.timeoutMs ?? positive(env.POLYLSP_TIMEOUT, 1000) ?? Math.max(CALL_MS, scriptMs + 5000);

@@ -20,7 +20,7 @@ export class Workspace {
   generation = 0;
   readonly #listeners = new Set<(event: FileEvent) => void>();
   readonly #sources = new LRUCache<string, Source>({
-    maxSize: 12_000_000,
+    maxSize: 8_000_000,
     sizeCalculation: (source) => source.text.length + 500,
   });
   /** Files beyond the tree that were read lately, such as a dependency's sources. */

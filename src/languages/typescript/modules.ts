@@ -3,7 +3,7 @@ import { remember } from "../../base/collections.js";
 import { ancestors, isInside } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/words.js";
 import { scan } from "../../workspace/syntax.js";
-import type { Place } from "../../workspace/source.js";
+import type { Place, Source } from "../../workspace/source.js";
 import { wholeWord, type View } from "../../workspace/view.js";
 import type { ModuleRules } from "../types.js";
 import { jsonOf } from "./config.js";
@@ -13,6 +13,7 @@ import { syntax } from "./syntax.js";
 
 const OUTPUT = /(^|[\\/])(dist|build|out|lib|_?esm|_?cjs|_?types|node_modules)[\\/]/;
 
+const packageNames = new WeakMap<Source, unknown>();
 const importNames = new WeakMap<View, Map<string, { names: string[] | undefined }>>();
 
 export const modules: ModuleRules = {
@@ -117,7 +118,8 @@ function isBuiltFrom(view: View, file: string, source: string): boolean {
 function packageAround(view: View, file: string): { directory: string; name: string | undefined } | undefined {
   for (const directory of ancestors(path.dirname(file))) {
     if (!isInside(view.workspace.root, directory)) return undefined;
-    const { name } = jsonOf(view.find(path.join(directory, "package.json")));
+    const manifest = view.find(path.join(directory, "package.json"));
+    const name = manifest && remember(packageNames, manifest, () => jsonOf(manifest).name ?? null);
     if (typeof name === "string") return { directory, name };
   }
   return undefined;
