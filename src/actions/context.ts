@@ -1,8 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { abortable } from "../base/async.js";
+import { setMaxListeners } from "node:events";
+import { abortable, LONGEST_TIMER_MS } from "../base/async.js";
 import type { Caller } from "../base/caller.js";
 import type { Progress } from "../base/environment.js";
-import { LspError } from "../base/errors.js";
+import { cancelled, LspError } from "../base/errors.js";
 import { listed } from "../base/words.js";
 import { recover } from "../edits/journal/index.js";
 import { Call, finishCall, Notes, type Setting } from "../registry/call.js";
@@ -31,7 +32,6 @@ export interface Terms {
 /** The workspace that the running code's own transaction holds, for as long as it does. */
 export const transactions = new AsyncLocalStorage<{ workspace: Workspace | undefined }>();
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A server that has said nothing for this long when a call gives up on it is taken to hang. */
 const HUNG_MS = 300_000;
 const REREADS = 5;
@@ -45,9 +45,10 @@ export async function withSetting<T>(
   work: (setting: Setting) => Promise<T>,
 ): Promise<T> {
   const ending = new AbortController();
+  // Each request in flight listens to it, and Node warns past ten.
+  setMaxListeners(0, ending.signal);
   const slots = new Set<Slot>();
-  const cancel = () =>
-    ending.abort(new LspError("cancelled", { message: "The call was cancelled.", remedy: "Nothing was written." }));
+  const cancel = () => ending.abort(cancelled());
   if (options.signal?.aborted) cancel();
   options.signal?.addEventListener("abort", cancel);
   const expire = () => ending.abort(timedOut(caller, [...slots]));

@@ -67,7 +67,7 @@ function statementEnd(scan: Scan, from: number): number {
 }
 
 /** The offset just past the bracket that closes the one at `open`. */
-export function bracketEnd(scan: Scan, open: number): number {
+function bracketEnd(scan: Scan, open: number): number {
   const { text } = scan.source;
   for (let [offset, depth] = [open, 0]; offset < text.length; offset++) {
     const char = text[offset]!;

@@ -1,3 +1,6 @@
+/** Timers fire at once when asked for more. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Waits for shared work on behalf of one call: an abort ends the wait, and the work goes on. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise<T>((resolve, reject) => {

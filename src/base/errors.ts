@@ -96,3 +96,7 @@ export function systemCode(error: unknown): string | undefined {
 export function invalid(message: string, remedy: string): LspError {
   return new LspError("invalid_input", { message, remedy });
 }
+
+export function cancelled(): LspError {
+  return new LspError("cancelled", { message: "The call was cancelled.", remedy: "Nothing was written." });
+}

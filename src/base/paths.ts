@@ -31,3 +31,8 @@ export function* ancestors(directory: string): Generator<string> {
     if (path.dirname(current) === current) return;
   }
 }
+
+/** Where a path lies once `from` has become `to`. One outside `from` stays as it is. */
+export function rerooted(file: string, from: string, to: string): string {
+  return isInside(from, file) ? to + file.slice(from.length) : file;
+}

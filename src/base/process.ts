@@ -1,7 +1,9 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import crossSpawn from "cross-spawn";
+import { abortable } from "./async.js";
 import type { Environment } from "./environment.js";
 import { systemCode } from "./errors.js";
 
@@ -25,6 +27,21 @@ export function spawnOwned(
   child.stdin?.on("error", () => {});
   if (child.pid === undefined) return { child, kill() {} };
   return { child, kill: windows ? ownTree(child, child.pid, env) : ownGroup(child, child.pid) };
+}
+
+/** Runs a program on some input, to its end. */
+export async function feed(
+  command: string,
+  args: readonly string[],
+  input: string,
+  { signal, ...place }: { cwd?: string; env: Environment; signal: AbortSignal },
+): Promise<{ status: number | null; stdout: string; stderr: string }> {
+  const { child, kill } = spawnOwned(command, args, place);
+  const ended = new Promise<number | null>((resolve, reject) => child.on("error", reject).on("close", resolve));
+  child.stdin.end(input);
+  const all = Promise.all([ended, text(child.stdout), text(child.stderr)]);
+  const [status, stdout, stderr] = await abortable(all, signal).finally(kill);
+  return { status, stdout, stderr };
 }
 
 export function processAlive(pid: number): boolean {

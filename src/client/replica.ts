@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { limits } from "../base/limits.js";
-import { ancestors, displayPath, isInside } from "../base/paths.js";
+import { ancestors, displayPath, isInside, rerooted } from "../base/paths.js";
 import type { Source } from "../workspace/source.js";
 import type { FileEvent } from "../workspace/tree.js";
 import type { View } from "../workspace/view.js";
@@ -38,11 +38,11 @@ export class Replica {
   ) {}
 
   toMirror(file: string): string {
-    return isInside(this.workspace.root, file) ? this.root + file.slice(this.workspace.root.length) : file;
+    return rerooted(file, this.workspace.root, this.root);
   }
 
   fromMirror(file: string): string {
-    return isInside(this.root, file) ? this.workspace.root + file.slice(this.root.length) : file;
+    return rerooted(file, this.root, this.workspace.root);
   }
 
   /**

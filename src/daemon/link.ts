@@ -2,7 +2,7 @@ import fs from "node:fs";
 import net from "node:net";
 import type { Caller } from "../base/caller.js";
 import type { Progress } from "../base/environment.js";
-import { LspError, systemCode } from "../base/errors.js";
+import { cancelled, LspError, systemCode } from "../base/errors.js";
 import { checkDirectory, type Address } from "./address.js";
 import { BEAT_MS, receive, send, type Question, type Request, type Results, type ToClient } from "./wire.js";
 
@@ -128,8 +128,4 @@ export class Link {
       send(this.socket, { id, type: "reply", error: LspError.from(error).toJSON() });
     }
   }
-}
-
-export function cancelled(): LspError {
-  return new LspError("cancelled", { message: "The call was cancelled.", remedy: "Nothing was written." });
 }

@@ -1,9 +1,9 @@
 import { homeDirectory, isOn } from "../base/caller.js";
 import type { Environment } from "../base/environment.js";
-import { invalid, LspError, messageOf } from "../base/errors.js";
+import { cancelled, invalid, LspError, messageOf } from "../base/errors.js";
 import { addressOf, type Address } from "./address.js";
 import { launch } from "./launch.js";
-import { cancelled, DaemonGone, Link, type Exchange } from "./link.js";
+import { DaemonGone, Link, type Exchange } from "./link.js";
 import type { Request, Results } from "./wire.js";
 
 const ATTEMPTS = 3;

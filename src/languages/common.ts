@@ -11,6 +11,17 @@ export const navigation: readonly Feature[] = [
   "diagnostics",
 ];
 
+/** What a server that knows types can do as well. */
+export const semantics: readonly Feature[] = [
+  ...navigation,
+  "typeDefinition",
+  "implementation",
+  "documentHighlight",
+  "calls",
+  "formatting",
+  "codeAction",
+];
+
 export const slashComments = /\/\/.*|\/\*[\s\S]*?\*\//;
 export const hashComments = /#.*/;
 export const quotedStrings = /"(?:\\[\s\S]|[^"\\\r\n])*"|'(?:\\[\s\S]|[^'\\\r\n])*'/;

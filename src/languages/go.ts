@@ -10,7 +10,7 @@ import { Session } from "../client/session.js";
 import type { Driver, Send } from "../client/types.js";
 import type { Run, Scan } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { anyOf, navigation, quotedStrings, slashComments, words } from "./common.js";
+import { anyOf, quotedStrings, semantics, slashComments, words } from "./common.js";
 import { gopls } from "./pins/gopls.js";
 import { cannotMove } from "./splices.js";
 import type { Language, Move, Workbench } from "./types.js";
@@ -28,19 +28,7 @@ export const go: Language = {
       command: "gopls",
       args: [],
       identity: /gopls/,
-      features: [
-        ...navigation,
-        "typeDefinition",
-        "implementation",
-        "typeHierarchy",
-        "documentHighlight",
-        "calls",
-        "formatting",
-        "codeAction",
-        "organizeImports",
-        "addMissingImports",
-        "moveFile",
-      ],
+      features: [...semantics, "typeHierarchy", "organizeImports", "addMissingImports", "moveFile"],
       editCommands: /^gopls\.(apply_fix|add_import|add_test|change_signature|extract_to_new_file|modify_tags)$/,
       // gopls trusts a file's modification time, even when it is told that the file changed.
       restartOn: ({ backdated, file }) => backdated === true && /\.(go|mod|work)$/.test(file),

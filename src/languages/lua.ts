@@ -4,7 +4,7 @@ import type { Driver } from "../client/types.js";
 import { Source } from "../workspace/source.js";
 import { scan } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { anyOf, navigation, quotedStrings, words } from "./common.js";
+import { anyOf, quotedStrings, semantics, words } from "./common.js";
 import { luaLanguageServer } from "./pins/lua-language-server.js";
 import type { Language, Problem, Workbench } from "./types.js";
 
@@ -25,15 +25,7 @@ export const lua: Language = {
       ...luaLanguageServer,
       command: "lua-language-server",
       args: ARGS,
-      features: [
-        ...navigation,
-        "typeDefinition",
-        "implementation",
-        "documentHighlight",
-        "calls",
-        "formatting",
-        "codeAction",
-      ],
+      features: semantics,
       restartOn: ({ file }) => /^\.luarc\.jsonc?$/.test(path.basename(file)),
       driver,
       configure: ({ scratch }) => ({

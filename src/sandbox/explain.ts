@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { LspError, type ErrorCode, type ErrorDetails } from "../base/errors.js";
+import { clipped } from "../base/words.js";
 import { SCRIPT_NAME, type Call, type Failure } from "./protocol.js";
 
 /** What an explanation needs to know about a run. */
@@ -50,7 +51,7 @@ export function explainFailure(scene: Scene, failure: Failure, cause: FailedCall
       if (calledAt) return error("script_failed", calledAt, ...explainMissing(scene, name));
     }
   }
-  return error("script_failed", line, shorten(failure.message, 2000), { remedy: remedyFor(scene, failure, line) });
+  return error("script_failed", line, clipped(failure.message, 2000), { remedy: remedyFor(scene, failure, line) });
 }
 
 export function explainTimeout(scene: Scene, running: Call | undefined): LspError {
@@ -107,9 +108,9 @@ function remedyFor(scene: Scene, { message }: Failure, line: number | undefined)
 
 function showCall({ name, args }: Call): string {
   const shown = args.map((arg) =>
-    shorten("pattern" in arg ? `/${arg.pattern.join("/")}` : (JSON.stringify(arg.value) ?? "undefined"), 80),
+    clipped("pattern" in arg ? `/${arg.pattern.join("/")}` : (JSON.stringify(arg.value) ?? "undefined"), 80),
   );
-  return `lsp.${name}(${shorten(shown.join(", "), 300)})`;
+  return `lsp.${name}(${clipped(shown.join(", "), 300)})`;
 }
 
 function callLine(scene: Scene, { name, stack }: Call): number | undefined {
@@ -134,13 +135,9 @@ function lineOf(scene: Scene, stack: string): number | undefined {
 }
 
 function quote(scene: Scene, line: number | undefined): string {
-  return line ? `\n  ${line} | ${shorten(linesOf(scene)[line - 1]?.trim() ?? "", 200)}` : "";
+  return line ? `\n  ${line} | ${clipped(linesOf(scene)[line - 1]?.trim() ?? "", 200)}` : "";
 }
 
 function linesOf({ code }: Scene): string[] {
   return code.trimEnd().split("\n");
-}
-
-function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
 }

@@ -1,5 +1,7 @@
+import { setMaxListeners } from "node:events";
 import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
+import { LONGEST_TIMER_MS } from "../base/async.js";
 import { LspError, messageOf } from "../base/errors.js";
 import { explainFailure, explainTimeout, type FailedCall } from "./explain.js";
 import type { Call, Failure, Job, Reply, WorkerMessage } from "./protocol.js";
@@ -25,9 +27,6 @@ export interface ScriptOutput {
 
 type Ending = { result: unknown } | { failure: Failure } | { timedOutIn: Call | undefined } | { error: unknown };
 
-/** Timers fire at once when asked for more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 // Node has this global, but only the DOM's types declare it.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 /** QuickJS, compiled once: its machine code is shared by every run, and each run gets fresh memory. */
@@ -41,6 +40,7 @@ export async function runScript(script: Script): Promise<ScriptOutput> {
   const warnings: string[] = [];
   const failedCalls = new Map<number | undefined, FailedCall>();
   const stopped = new AbortController();
+  setMaxListeners(0, stopped.signal);
   let running: Call | undefined;
   let answered = Promise.resolve();
 

@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { limits } from "../base/limits.js";
-import { isInside, realPath } from "../base/paths.js";
+import { isInside, realPath, rerooted } from "../base/paths.js";
 import { statIfPresent } from "./stamp.js";
 import type { FileEvent } from "./tree.js";
 import type { Overlay, View } from "./view.js";
@@ -32,11 +32,11 @@ export class Mirror {
   }
 
   toMirror(file: string): string {
-    return isInside(this.workspace.root, file) ? this.root + file.slice(this.workspace.root.length) : file;
+    return rerooted(file, this.workspace.root, this.root);
   }
 
   fromMirror(file: string): string {
-    return isInside(this.root, file) ? this.workspace.root + file.slice(this.root.length) : file;
+    return rerooted(file, this.root, this.workspace.root);
   }
 
   /** Makes the copy match `view`, and returns what that changed, under the workspace's own paths. */

@@ -84,6 +84,12 @@ export class Source {
     return this.#document.positionAt(offset);
   }
 
+  /** The point at a line and column as compilers print them: both from 1, and the column in code points. */
+  pointOfColumn(line: number, column: number): Point {
+    const before = Array.from(this.line(line - 1)).slice(0, column - 1);
+    return { line: line - 1, character: before.join("").length };
+  }
+
   slice(span: Span): string {
     return this.#document.getText(span);
   }

@@ -105,6 +105,16 @@ test("W4: a test outside include", async () => {
   }).expectReferences();
 });
 
+test("many namesakes are checked at once, also from a script, with nothing on standard error", async () => {
+  const namesakes = Array.from({ length: 40 }, (_, index) => [`n${index}.ts`, "export function greet() {}\n"]);
+  const own = project({ ...typescript.files, ...Object.fromEntries(namesakes) });
+  const env = { POLYLSP_NO_DAEMON: "1" };
+  const direct = await own.cli(["references", "greet", "a.ts"], { env });
+  expect(direct).toEqual({ status: 0, stdout: expect.stringContaining("3 references in 2 files"), stderr: "" });
+  const scripted = await own.cli(["execute"], { env, input: '(await lsp.findReferences("a.ts", "greet")).length' });
+  expect(scripted).toEqual({ status: 0, stdout: expect.stringContaining("result: 3"), stderr: "" });
+});
+
 test("W7: 1,200 call sites in 300 files, and 300 symbols that match a query", async () => {
   const callers = Array.from({ length: 300 }, (_, index) => [
     `c${index}.ts`,

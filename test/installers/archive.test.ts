@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import net from "node:net";
 import path from "node:path";
@@ -136,6 +137,18 @@ test("the caller's proxy is used, unless NO_PROXY names the host", async () => {
   await install(demo(route), context({ HTTP_PROXY }));
   await install(demo(route), context({ HTTP_PROXY, NO_PROXY: "127.0.0.1" }));
   expect([tunnels, site.requests]).toEqual([[host], ["/demo", "/demo"]]);
+});
+
+test("the caller's extra certificate authority is trusted, and no other caller's", async () => {
+  const [key, cert] = ["key.pem", "cert.pem"].map((name) => path.join(scratch(), name)) as [string, string];
+  const subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"];
+  const files = ["-keyout", key, "-out", cert];
+  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...subject, ...files], { stdio: "pipe" });
+  const site = await serve({ "/demo": PROGRAM }, { key: readFileSync(key), cert: readFileSync(cert) });
+  const route = archive(`${site.url}/demo`, sha256(PROGRAM));
+  await install(demo(route), context({ NODE_EXTRA_CA_CERTS: cert }));
+  expect((await failure(install(demo(route), context()))).message).toMatch(/self.signed certificate/);
+  expect(site.requests).toEqual(["/demo"]);
 });
 
 test("with no build for this platform, the message says which there are", async () => {

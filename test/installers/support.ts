@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
+import https from "node:https";
 import type { AddressInfo } from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -52,17 +53,18 @@ export function standIns(scripts: Record<string, string>): string {
 type Reply = string | Buffer | ((response: http.ServerResponse) => void);
 
 /** A web server on loopback. It answers 404 to any other path. */
-export async function serve(replies: Record<string, Reply>) {
+export async function serve(replies: Record<string, Reply>, tls?: https.ServerOptions) {
   const requests: string[] = [];
-  const server = http.createServer((request, response) => {
+  const answer: http.RequestListener = (request, response) => {
     requests.push(request.url ?? "");
     const reply = replies[request.url ?? ""];
     if (typeof reply === "function") reply(response);
     else response.writeHead(reply === undefined ? 404 : 200).end(reply);
-  });
+  };
+  const server = tls ? https.createServer(tls, answer) : http.createServer(answer);
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, server };
+  return { url: `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, server };
 }
 
 export async function failure(promise: Promise<unknown>): Promise<LspError> {

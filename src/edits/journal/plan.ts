@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { ancestors, isInside, realPath } from "../../base/paths.js";
+import { ancestors, realPath, rerooted } from "../../base/paths.js";
 import { arrange, directoriesUpTo, twoContents } from "./arrange.js";
 import { readState, sameState, type State, type Step } from "./disk.js";
 import type { DirectoryMove, FileChange } from "./format.js";
@@ -115,7 +115,7 @@ function checkDisk(root: string, changes: FileChange[]): Map<string, State> {
 }
 
 function followMove(file: string, { from, to }: DirectoryMove): string {
-  return isInside(from, file) ? path.join(to, path.relative(from, file)) : file;
+  return rerooted(file, from, to);
 }
 
 /** The link that leads from `to` to wherever the one at `from` led, which may be moving as well. */

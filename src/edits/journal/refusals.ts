@@ -1,5 +1,6 @@
 import { LspError } from "../../base/errors.js";
 import { displayPath, isInside } from "../../base/paths.js";
+import { listed } from "../../base/words.js";
 
 /** Refuses a write to `real`, which the caller knows as `named`, unless it lies below the root. */
 export function assertInside(root: string, real: string, named: string = real): void {
@@ -20,5 +21,5 @@ export function changedMeanwhile(root: string, files: string[]): LspError {
 
 export function listFiles(root: string, files: string[]): string {
   const names = [...new Set(files)].map((file) => displayPath(root, file)).sort();
-  return names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
+  return listed(names, 10);
 }

@@ -6,7 +6,7 @@ import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
 import { Source } from "../../workspace/source.js";
 import { View, type Overlay } from "../../workspace/view.js";
-import { navigation } from "../common.js";
+import { semantics } from "../common.js";
 import { clangd } from "../pins/clangd.js";
 import type { ServerSpec } from "../types.js";
 import { DATABASE, databaseOf, HEADER, relocated, UNIT, type Command } from "./database.js";
@@ -25,17 +25,7 @@ export const clangdServer: ServerSpec = {
   // By default references and renames stop at a limit, without a word.
   args: ["--limit-references=0", "--rename-file-limit=0", "--limit-results=0", "--use-dirty-headers"],
   identity: /clangd/,
-  features: [
-    ...navigation,
-    "typeDefinition",
-    "implementation",
-    "typeHierarchy",
-    "documentHighlight",
-    "calls",
-    "formatting",
-    "codeAction",
-    "addMissingImports",
-  ],
+  features: [...semantics, "typeHierarchy", "addMissingImports"],
   editCommands: /^clangd\.apply(Fix|Tweak|Rename)$/,
   openDocuments: OPEN_DOCUMENTS,
   async configure(start) {

@@ -4,7 +4,7 @@ import { displayPath } from "../../base/paths.js";
 import { clipped, listed } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
-import { navigation } from "../common.js";
+import { semantics } from "../common.js";
 import { jdtls } from "../pins/jdtls.js";
 import { siteOf } from "../site.js";
 import type { ServerSpec } from "../types.js";
@@ -19,19 +19,7 @@ export const jdtlsServer: ServerSpec = {
   command: "jdtls",
   args: [],
   identity: /JDT/,
-  features: [
-    ...navigation,
-    "typeDefinition",
-    "implementation",
-    "typeHierarchy",
-    "documentHighlight",
-    "calls",
-    "formatting",
-    "codeAction",
-    "organizeImports",
-    "addMissingImports",
-    "moveFile",
-  ],
+  features: [...semantics, "typeHierarchy", "organizeImports", "addMissingImports", "moveFile"],
   drafts: "everything",
   // What it says of an open document comes late and with no version, so it is shown files and asked to build them.
   openDocuments: 0,

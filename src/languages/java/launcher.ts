@@ -40,7 +40,7 @@ export function withoutScript(found: Executable, callers: Environment, options: 
 }
 
 /** The JDKs that an environment names, and then those where packages put them. */
-export function javaHomes(env: Environment): string[] {
+function javaHomes(env: Environment): string[] {
   const onPath = findOnPath("java", env).map((file) => path.dirname(path.dirname(realPath(file))));
   const installed = [
     ...entriesOf("/usr/lib/jvm"),
@@ -49,7 +49,7 @@ export function javaHomes(env: Environment): string[] {
   return [...(env.JAVA_HOME ? [env.JAVA_HOME] : []), ...onPath, ...installed].filter((home) => versionOf(home) > 0);
 }
 
-export function versionOf(javaHome: string): number {
+function versionOf(javaHome: string): number {
   const release = path.join(javaHome, "release");
   if (!fs.existsSync(release) || !fs.existsSync(path.join(javaHome, "bin", nativeName("java")))) return 0;
   return Number(/^JAVA_VERSION="(?:1\.)?(\d+)/m.exec(fs.readFileSync(release, "utf8"))?.[1] ?? 0);

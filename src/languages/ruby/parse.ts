@@ -1,9 +1,8 @@
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver-protocol";
 import { z } from "zod";
-import { abortable } from "../../base/async.js";
 import type { Environment } from "../../base/environment.js";
 import { LspError } from "../../base/errors.js";
-import { spawnOwned } from "../../base/process.js";
+import { feed } from "../../base/process.js";
 import { clipped } from "../../base/words.js";
 import { findOnPath } from "../../installers/index.js";
 import type { Source } from "../../workspace/source.js";
@@ -29,13 +28,12 @@ export async function syntaxErrors(
 ): Promise<Map<string, Diagnostic[]>> {
   const [ruby] = findOnPath("ruby", env);
   if (!ruby) throw failure("there is no `ruby` on PATH");
-  const { child, kill } = spawnOwned(ruby, ["-rripper", "-rjson", "-e", SCRIPT], { env: { ...env, RUBYOPT: "" } });
-  const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"] as const)
-    child[name].setEncoding("utf8").on("data", (text: string) => (output[name] += text));
-  child.stdin.on("error", () => {}).end(JSON.stringify(sources.map(({ text }) => text)));
-  const ended = new Promise((resolve) => child.once("error", resolve).once("close", resolve));
-  if ((await abortable(ended, signal).finally(kill)) !== 0) throw failure(clipped(output.stderr.trim(), 600));
+  const texts = JSON.stringify(sources.map(({ text }) => text));
+  const output = await feed(ruby, ["-rripper", "-rjson", "-e", SCRIPT], texts, {
+    env: { ...env, RUBYOPT: "" },
+    signal,
+  });
+  if (output.status !== 0) throw failure(clipped(output.stderr.trim(), 600));
 
   const errors = answer.parse(JSON.parse(output.stdout));
   return new Map(

@@ -11,7 +11,7 @@ import { nativeName } from "../../installers/lookup.js";
 import type { Executable } from "../../installers/types.js";
 import { comparePoints } from "../../workspace/source.js";
 import type { View } from "../../workspace/view.js";
-import { navigation } from "../common.js";
+import { semantics } from "../common.js";
 import { rustAnalyzer } from "../pins/rust-analyzer.js";
 import { siteOf } from "../site.js";
 import type { Project, ServerSpec } from "../types.js";
@@ -26,17 +26,7 @@ export const rustAnalyzerServer: ServerSpec = {
   command: "rust-analyzer",
   args: [],
   identity: /rust-analyzer/,
-  features: [
-    ...navigation,
-    "typeDefinition",
-    "implementation",
-    "documentHighlight",
-    "calls",
-    "formatting",
-    "codeAction",
-    "addMissingImports",
-    "moveFile",
-  ],
+  features: [...semantics, "addMissingImports", "moveFile"],
   clientCapabilities: { experimental: { serverStatusNotification: true } },
   drafts: "everything",
   restartOn: ({ file }) => BUILD_FILES.test(path.basename(file)) || path.basename(path.dirname(file)) === ".cargo",

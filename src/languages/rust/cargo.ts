@@ -83,12 +83,8 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
       while (span?.expansion && !isInside(launch.workspace.root, fileOf(span))) span = span.expansion.span;
       if (!span && (message.level === "warning" || message.message.startsWith("aborting due to"))) continue;
       const file = span ? fileOf(span) : projectFile(target.src_path);
-      const point = (line = 1, column = 1) => ({
-        line: line - 1,
-        character: Array.from(view.find(file)?.line(line - 1) ?? "")
-          .slice(0, column - 1)
-          .join("").length,
-      });
+      const point = (line = 1, column = 1) =>
+        view.find(file)?.pointOfColumn(line, column) ?? { line: line - 1, character: 0 };
       found.get(file)?.push({
         range: { start: point(span?.line_start, span?.column_start), end: point(span?.line_end, span?.column_end) },
         severity: message.level === "warning" ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,

@@ -1,18 +1,12 @@
 import path from "node:path";
-import { navigation } from "../common.js";
+import { semantics } from "../common.js";
 import type { Feature, ServerSpec } from "../types.js";
 import { locateCompiler, majorVersion } from "./binary.js";
 import { tscDriver } from "./driver.js";
 
 /** What both servers can do. */
 export const features: readonly Feature[] = [
-  ...navigation,
-  "typeDefinition",
-  "implementation",
-  "documentHighlight",
-  "calls",
-  "formatting",
-  "codeAction",
+  ...semantics,
   "organizeImports",
   "addMissingImports",
   "moveFile",

@@ -39,11 +39,6 @@ export function linksIn(tree: ts.SourceFile): Link[] {
   return [...links.values()].sort((a, b) => a.start - b.start);
 }
 
-/** The expression in which a node names a module, if it does. */
-export function specifierOf(node: ts.Node): ts.Node | undefined {
-  return namedBy(node).find(([, kind]) => kind !== "path" && kind !== "prefix")?.[0];
-}
-
 /** A text as it must be written where a link stands. */
 export function escaped(text: string, source: Source, { start }: Run): string {
   const quote = /["'`](?=[^"'`]*$)/.exec(source.text.slice(Math.max(0, start - 200), start))?.[0];

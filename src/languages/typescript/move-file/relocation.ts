@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isInside } from "../../../base/paths.js";
+import { rerooted } from "../../../base/paths.js";
 import type { Move } from "../../types.js";
 import type { Layout } from "../layout.js";
 import { outputExtension, slashed, SOURCE, stemOf } from "../paths.js";
@@ -9,8 +9,7 @@ export type Relocate = (file: string) => string;
 
 export function relocation(requested: Move, moves: readonly Move[]): Relocate {
   const exact = new Map(moves.map(({ from, to }) => [from, to]));
-  return (file) =>
-    exact.get(file) ?? (isInside(requested.from, file) ? requested.to + file.slice(requested.from.length) : file);
+  return (file) => exact.get(file) ?? rerooted(file, requested.from, requested.to);
 }
 
 /** The same for paths as configuration writes them: without an extension, or naming what a source is built into. */

@@ -72,7 +72,7 @@ async function forward(job: Job): Promise<void> {
 }
 
 /** Whether the source will have no export left. */
-export function exportsNothing(job: Job): boolean {
+function exportsNothing(job: Job): boolean {
   const { source } = job;
   const keeps = [...source.exports.keys()].some((name) => !job.leaving.has(name));
   return !keeps && !job.sourceExports && job.reasonsToForward.size === 0 && !source.clauses.some(({ star }) => star);

@@ -1,0 +1,47 @@
+import { anyOf, navigation, words } from "../common.js";
+import { bashLanguageServer } from "../pins/bash-language-server.js";
+import type { Language } from "../types.js";
+import { driver } from "./driver.js";
+import { disguise, noteSourcing } from "./sourcing.js";
+
+export const bash: Language = {
+  id: "bash",
+  title: "Bash",
+  aliases: ["sh", "shell"],
+  extensions: { ".sh": "shellscript", ".bash": "shellscript" },
+  fileNames: [[/^\.bash(rc|_profile|_aliases|_logout)$/, "shellscript"]],
+  shebangs: [[/[/\s!](ba|da)?sh(\s|$)/, "shellscript"]],
+  auxiliary: true,
+  rootMarkers: [],
+  servers: [
+    {
+      ...bashLanguageServer,
+      command: "bash-language-server",
+      args: ["start"],
+      features: [...navigation, "documentHighlight", "moveFile"],
+      // Both rest on programs that most machines lack, and the server then answers as though there were nothing to do.
+      unusable: ["formatting", "codeAction"],
+      // A `source` line is resolved on the disk when its script is read, and a deleted script is never forgotten.
+      restartOn: ({ file, type }) => type !== "changed" && /(\.(ba)?sh|[\\/]\.?[^.\\/]+)$/.test(file),
+      driver,
+      disguise,
+      configure: ({ env }) => ({
+        // It will not start without a PATH.
+        env: env.PATH || env.Path ? undefined : { PATH: "/usr/bin:/bin" },
+        settings: { bashIde: { backgroundAnalysisMaxFiles: 0, shellcheckPath: "" } },
+      }),
+    },
+  ],
+  syntax: {
+    identifier: /[\p{L}_][\p{L}\d_]*(?:::[\p{L}\d_]+)*/u,
+    keywords: words("case coproc do done elif else esac fi for function if in select then time until while"),
+    comment: /(?<![^\s;&|(])#.*/,
+    string: anyOf(/\\./, /"(?:\\[\s\S]|[^"\\])*"/, /'[^']*'/),
+    declarationPrefix: /\b(?:export|readonly|local|declare|typeset)(?:[ \t]+-\w+)*[ \t]+$/,
+    accessor: /(?!)/,
+  },
+  outline: {
+    mayDeclare: (before, after) => /\bfunction\s+$/.test(before) || /^(\s*\(\s*\)|\+?=)/.test(after),
+  },
+  refactorings: { updateImports: async (bench, _requested, moves) => noteSourcing(bench, moves) },
+};

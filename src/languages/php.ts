@@ -1,0 +1,88 @@
+import type { LogMessageParams } from "vscode-languageserver-protocol";
+import { mapLimited } from "../base/async.js";
+import { limits } from "../base/limits.js";
+import type { Client } from "../client/client.js";
+import { pushedDiagnostics } from "../client/diagnostics.js";
+import { Session } from "../client/session.js";
+import type { Driver } from "../client/types.js";
+import { anyOf, words } from "./common.js";
+import { intelephense } from "./pins/intelephense.js";
+import type { Language } from "./types.js";
+import { roundTrip } from "./drivers.js";
+
+export const php: Language = {
+  id: "php",
+  title: "PHP",
+  extensions: { ".php": "php" },
+  shebangs: [[/[/\s]php[\d.]*(\s|$)/, "php"]],
+  rootMarkers: [[{ name: "composer.json", outermost: true }]],
+  servers: [
+    {
+      ...intelephense,
+      command: "intelephense",
+      args: ["--stdio"],
+      licence: "see https://intelephense.com/eula",
+      features: [
+        "definition",
+        "references",
+        "hover",
+        "completion",
+        "documentSymbol",
+        "documentHighlight",
+        "diagnostics",
+        "calls",
+        "formatting",
+      ],
+      // With this, its first sign of indexing comes only after the work has begun.
+      clientCapabilities: { window: { workDoneProgress: false } },
+      driver,
+      configure: ({ cache, scratch }) => ({
+        initializationOptions: { storagePath: scratch, globalStoragePath: cache },
+        settings: {
+          intelephense: {
+            telemetry: { enabled: false },
+            files: { maxSize: limits.sourceBytes },
+            diagnostics: { run: "onType" },
+          },
+        },
+      }),
+    },
+  ],
+  syntax: {
+    keywords: words(`abstract and array as break case catch class clone const continue declare default do echo else
+      elseif extends final finally fn for foreach function global if implements include instanceof interface match
+      namespace new or print private protected public readonly require return static switch throw trait try use var
+      while xor yield`),
+    comment: /\/\/.*|#(?!\[).*|\/\*[\s\S]*?\*\//,
+    string: anyOf(/"(?:\\[\s\S]|[^"\\])*"/, /'(?:\\[\s\S]|[^'\\])*'/),
+    linkage: /^use\s[^;(]*;/,
+    accessor: /(?:->\s*|::\s*\$?)$/,
+    alias: /^\s+as\s+(\w+)/,
+    isLabel: (before, after) => before.endsWith("$") || (/[(,]\s*$/.test(before) && /^\s*:(?!:)/.test(after)),
+    declarationPrefix: /(?:\b(?:public|protected|private|static|readonly|final|const)\s+)+$/,
+  },
+  outline: {
+    pathOf: (name) => [name.replace(/^\$/, "")],
+    heritage: /^([^{;]*)\{/,
+    callPrefix: /\bnew\s+$/,
+  },
+};
+
+function driver(client: Client): Driver {
+  let indexed = false;
+  // It logs this as soon as it has read of a change, in the same turn in which it answers the next request.
+  client.channel.on("window/logMessage", ({ message }: LogMessageParams) => {
+    indexed &&= !message.startsWith("Indexer: Starting");
+  });
+  client.channel.on("indexingEnded", () => (indexed = true));
+  return {
+    changed: (_events, signal) => roundTrip(client, signal).then(() => roundTrip(client, signal)),
+    ready: (signal) => client.channel.until(() => indexed, signal),
+    async diagnostics(files, view, signal) {
+      // Its verdicts have no version, so those on texts that it was shown earlier must be in first.
+      await roundTrip(client, signal);
+      const session = new Session(client, view, signal);
+      return new Map(await mapLimited(files, async (file) => [file, await pushedDiagnostics(session, file)] as const));
+    },
+  };
+}

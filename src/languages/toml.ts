@@ -1,0 +1,110 @@
+import type {
+  DefinitionParams,
+  Diagnostic,
+  DocumentSymbol,
+  Location,
+  TextDocumentIdentifier,
+} from "vscode-languageserver-protocol";
+import { escapeRegExp } from "../base/words.js";
+import type { Client } from "../client/client.js";
+import type { Driver, Send } from "../client/types.js";
+import type { Source } from "../workspace/source.js";
+import { scan } from "../workspace/syntax.js";
+import type { View } from "../workspace/view.js";
+import { anyOf, hashComments } from "./common.js";
+import { tombi } from "./pins/tombi.js";
+import type { Language } from "./types.js";
+
+export const toml: Language = {
+  id: "toml",
+  title: "TOML",
+  extensions: { ".toml": "toml" },
+  data: true,
+  rootMarkers: [],
+  servers: [
+    {
+      ...tombi,
+      command: "tombi",
+      // Online, it fetches schemas at every start, and asks package registries about each dependency.
+      args: ["lsp", "--offline"],
+      features: ["definition", "hover", "completion", "documentSymbol", "diagnostics", "formatting", "moveFile"],
+      // These know the manifests of a few tools, and answer "nothing" about any other file.
+      unusable: ["typeDefinition", "references", "codeAction"],
+      drafts: "edits and new files",
+      driver,
+      configure: ({ cache }) => ({ env: { TOMBI_CACHE_HOME: cache, XDG_CACHE_HOME: cache } }),
+    },
+  ],
+  syntax: {
+    identifier: /[\p{L}\d_-]+/u,
+    comment: hashComments,
+    string: anyOf(/"""[\s\S]*?"""|'''[\s\S]*?'''/, /"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*'/),
+  },
+};
+
+function driver(client: Client): Driver {
+  const { channel, documents, published } = client;
+  /**
+   * A request can overtake the text that it is about, and a change that overtakes its document's opening is lost. So
+   * the text is sent until a verdict shows that it has landed.
+   */
+  const landed = async (file: string, signal: AbortSignal) => {
+    const { source, version = 0 } = documents.get(file) ?? {};
+    while (source && (published.get(file)?.version ?? 0) < version) {
+      const latest = published.get(file);
+      documents.open(documents.get(file)?.source ?? source, { resend: true });
+      await channel.until(() => published.get(file) !== latest, signal);
+    }
+  };
+  const afterText =
+    (method: string) =>
+    async <Result>(params: { textDocument: TextDocumentIdentifier }, send: Send) => {
+      await landed(client.fileOf(params.textDocument.uri)!, channel.lifetime);
+      return send<Result>(method, params);
+    };
+  const outline = async (params: { textDocument: TextDocumentIdentifier }, send: Send, view: View) => {
+    const symbols = await afterText("textDocument/documentSymbol")<DocumentSymbol[] | null>(params, send);
+    return withKeys(symbols ?? [], view.read(client.fileOf(params.textDocument.uri)!));
+  };
+  const methods = ["hover", "completion", "formatting"].map((name) => `textDocument/${name}`);
+  return {
+    requests: {
+      ...Object.fromEntries(methods.map((method) => [method, afterText(method)])),
+      "textDocument/documentSymbol": outline,
+      // The server follows what one manifest inherits from another. Any other key is its own declaration.
+      "textDocument/definition": async (params: DefinitionParams, send, view) => {
+        const found = await afterText("textDocument/definition")<Location | Location[] | null>(params, send);
+        if ([found ?? []].flat().length > 0) return found;
+        const { textDocument, position } = params;
+        const text = scan(view.read(client.fileOf(textDocument.uri)!), toml.syntax);
+        const word = text.wordAt(position);
+        const declares = ({ name, range, children = [] }: DocumentSymbol): boolean =>
+          (name === word?.name && range.start.line === position.line) || children.some(declares);
+        if (!word || !(await outline({ textDocument }, send, view)).some(declares)) return null;
+        const { start, end } = text.source.place(word.start, word.end);
+        return { uri: textDocument.uri, range: { start, end } };
+      },
+    },
+    async diagnostics(files, view, signal) {
+      const found = new Map<string, Diagnostic[]>();
+      for (const file of files) {
+        documents.open(view.read(file), { resend: true });
+        await landed(file, signal);
+        found.set(file, published.get(file)?.diagnostics ?? []);
+      }
+      return found;
+    },
+  };
+}
+
+/** The server's range for `key = value` is the value alone. */
+function withKeys(symbols: DocumentSymbol[], source: Source): DocumentSymbol[] {
+  return symbols.map((symbol) => {
+    const { start, end } = symbol.range;
+    const before = source.line(start.line).slice(0, start.character);
+    const key = new RegExp(`[\\w.-]*["']?${escapeRegExp(symbol.name)}["']?\\s*=\\s*$`).exec(before);
+    const range = { start: { line: start.line, character: key?.index ?? start.character }, end };
+    const children = withKeys(symbol.children ?? [], source);
+    return { ...symbol, range, selectionRange: key ? range : symbol.selectionRange, children };
+  });
+}

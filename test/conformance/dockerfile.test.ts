@@ -1,0 +1,4 @@
+import { conform } from "./conform.js";
+import { dockerfile } from "./dockerfile.fixture.js";
+
+conform(dockerfile);

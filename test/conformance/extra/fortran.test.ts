@@ -1,4 +1,0 @@
-import { conform } from "../conform.js";
-import { fortran } from "./fortran.fixture.js";
-
-conform(fortran);

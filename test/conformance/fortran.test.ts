@@ -1,0 +1,4 @@
+import { conform } from "./conform.js";
+import { fortran } from "./fortran.fixture.js";
+
+conform(fortran);
