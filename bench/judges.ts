@@ -9,8 +9,6 @@ export interface Complaint {
   /** Relative to the project. */
   file: string;
   line: number;
-  /** From 1. */
-  column: number;
   message: string;
 }
 
@@ -19,16 +17,16 @@ const TSC = fileURLToPath(new URL("../node_modules/typescript/bin/tsc", import.m
 const CHECKERS: Record<CorpusName, { command: () => string[]; complaint: RegExp }> = {
   viem: {
     command: () => [process.execPath, TSC, "-p", ".", "--pretty", "false"],
-    complaint: /^(\S.*?)\((\d+),(\d+)\): error (.*)/gm,
+    complaint: /^(\S.*?)\((\d+),\d+\): error (.*)/gm,
   },
   rich: {
     command: () => [process.execPath, pyright(), "--pythonpath", ".venv/bin/python", "rich"],
-    complaint: /^ {2}(\S.*?):(\d+):(\d+) - error: (.*)/gm,
+    complaint: /^ {2}(\S.*?):(\d+):\d+ - error: (.*)/gm,
   },
   // This compiles the tests too, and runs none. -e lifts the limit of ten errors.
   cobra: {
     command: () => ["go", "test", "-gcflags=-e", "-vet=off", "-run=^$", "./..."],
-    complaint: /^(\S+\.go):(\d+):(\d+): (.*)/gm,
+    complaint: /^(\S+\.go):(\d+):\d+: (.*)/gm,
   },
 };
 
@@ -41,10 +39,9 @@ export function judge(name: CorpusName, directory: string): Complaint[] {
   });
   const complaints = Array.from(
     `${stdout}\n${stderr}`.matchAll(CHECKERS[name].complaint),
-    ([, file, line, column, message]) => ({
+    ([, file, line, message]) => ({
       file: path.relative(directory, path.resolve(directory, file!)),
       line: Number(line),
-      column: Number(column),
       message: message!,
     }),
   );

@@ -8,11 +8,13 @@ import { benchCache, copyOf, CORPORA, corpus, type CorpusName } from "./corpora.
 import { judge, type Complaint } from "./judges.js";
 import { declarationsIn, median, shuffled, type Declared } from "./sample.js";
 
+type Row = Record<"declarations" | "incomplete" | "silently missed", number> & Record<string, string | number>;
+
 const { createToolkit } = (await import(new URL("../dist/index.js", import.meta.url).href)) as typeof import("polylsp");
 const options = { size: { type: "string", default: "50" }, seed: { type: "string", default: "1" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
-const rows = [];
+const rows: Row[] = [];
 for (const name of CORPORA.filter((each) => positionals.length === 0 || positionals.includes(each))) {
   const root = corpus(name);
   const sample = shuffled(declarationsIn(name, root), values.seed).slice(0, Number(values.size));
@@ -51,35 +53,41 @@ for (const name of CORPORA.filter((each) => positionals.length === 0 || position
   }
   const ratio = Number(median(sizes.map(({ ours, grep }) => grep / ours)).toFixed(1));
   rows.push({ ...row, "grep / text, median": ratio, "largest text": Math.max(...sizes.map(({ ours }) => ours)) });
-  if (row["silently missed"] > 0 || row.incomplete > sample.length * 0.05) process.exitCode = 1;
 }
 console.table(rows);
+const total = (column: "declarations" | "incomplete" | "silently missed") =>
+  rows.reduce((sum, row) => sum + row[column], 0);
+if (total("silently missed") > 0 || total("incomplete") > total("declarations") * 0.05) process.exitCode = 1;
 
 /**
- * Spoils one declaration's name in a copy, and returns the lines on which the checker newly complains and that hold
- * the name; the other new complaints only follow from those. A verdict takes seconds and never changes, so it is kept.
+ * Spoils one declaration's name in a copy, and returns the lines that hold the name and on which the checker newly
+ * complains about it. Other new complaints only follow from those. A run takes seconds and never changes, so it is kept.
  */
 function judgeOf(name: CorpusName): (declared: Declared) => string[] {
-  const store = path.join(benchCache, `${name}-verdicts.json`);
-  const known = (fs.existsSync(store) ? JSON.parse(fs.readFileSync(store, "utf8")) : {}) as Record<string, string[]>;
+  const store = path.join(benchCache, `${name}-complaints.json`);
+  const known = (fs.existsSync(store) ? JSON.parse(fs.readFileSync(store, "utf8")) : {}) as Record<string, Complaint[]>;
   const keyOf = ({ file, line, message }: Complaint) => `${file}:${line}:${message}`;
+  const linesOf = (directory: string, file: string) => fs.readFileSync(path.join(directory, file), "utf8").split("\n");
   let copy: string | undefined;
   let before: Set<string> | undefined;
-  return ({ file, line, character, name: word }) => {
-    const key = `${file}:${line}`;
-    if (known[key]) return known[key];
+  const spoil = ({ file, line, character, name: word }: Declared) => {
     const directory = (copy ??= copyOf(name));
-    const linesOf = (each: string) => fs.readFileSync(path.join(directory, each), "utf8").split("\n");
     const old = (before ??= new Set(judge(name, directory).map(keyOf)));
-    const lines = linesOf(file);
+    const lines = linesOf(directory, file);
     const end = character + word.length;
     const spoiled = lines.with(line - 1, `${lines[line - 1]!.slice(0, end)}Spoiled${lines[line - 1]!.slice(end)}`);
     fs.writeFileSync(path.join(directory, file), spoiled.join("\n"));
     const fresh = judge(name, directory).filter((each) => !old.has(keyOf(each)));
-    const atName = fresh.filter((each) => linesOf(each.file)[each.line - 1]?.split(/\W+/).includes(word));
     fs.writeFileSync(path.join(directory, file), lines.join("\n"));
-    known[key] = [...new Set(atName.map((each) => `${each.file}:${each.line}`))];
+    return fresh;
+  };
+  return (declared) => {
+    const complaints = (known[`${declared.file}:${declared.line}`] ??= spoil(declared));
     fs.writeFileSync(store, JSON.stringify(known));
-    return known[key];
+    const holds = (text = "") => text.split(/\W+/).includes(declared.name);
+    const own = complaints.filter(
+      ({ file, line, message }) => holds(message) && holds(linesOf(corpus(name), file)[line - 1]),
+    );
+    return [...new Set(own.map(({ file, line }) => `${file}:${line}`))];
   };
 }

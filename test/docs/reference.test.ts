@@ -41,7 +41,9 @@ async function sectionOf({ name, summary, details, input, example, effect }: Act
   const takes = own.map(([key, schema]) => (schema._zod.optin === "optional" ? `\`${key}\`` : `**\`${key}\`**`));
   const fields = Object.keys(answer).filter((key) => !ENVELOPE.includes(key) && !(effect && WRITTEN.includes(key)));
   const gives = [...fields.map((key) => `\`${key}\``), ...(effect ? ["[a write's fields](#writes)"] : [])];
-  const text = UNSTEADY.includes(name) ? "" : `\n\n${await shop.kit.tool.call(call)}`;
+  const printed = UNSTEADY.includes(name) ? "" : `\n\n${await shop.kit.tool.call(call)}`;
+  // The bundled compiler's own declarations lie wherever polylsp is installed.
+  const text = printed.replace(/^.*[\\/]node_modules[\\/].*[\\/](?=lib\.)/gm, "…/");
   return [
     `### \`${name}\``,
     `${summary[0]!.toUpperCase()}${summary.slice(1)}. ${details}`,
