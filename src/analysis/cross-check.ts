@@ -6,6 +6,7 @@ import { counted, listed } from "../base/words.js";
 import { ServerGone } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
+import { mayBeKey } from "./keys.js";
 import { kinAmong } from "./kin.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
 import { couldBeUse, isDeadEnd, isImport, isQuotedName, reachOf, type Reach } from "./reach.js";
@@ -17,9 +18,11 @@ export interface References {
   declarations: Place[];
   /** Strings that spell the name, or a path that ends in it, and that the server reads as text, as reflection does. */
   quoted: Place[];
+  /** Those of `quoted` that the compiler seems to check against the declaration. Only a change to it can tell. */
+  keys: Place[];
 }
 
-type Verdict = "reference" | "other" | "unresolved" | "built" | "quoted";
+type Verdict = "reference" | "other" | "unresolved" | "built" | "quoted" | "key";
 
 /**
  * Checks a server's references against the text. Every place that holds the name, or a name that it is imported
@@ -56,8 +59,9 @@ export class CrossCheck {
       joined = await this.#joinKin(declarations);
     }
     this.#reportDoubts();
-    const quoted = this.#open("quoted").sort(comparePlaces);
-    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted };
+    const keys = this.#open("key").sort(comparePlaces);
+    const quoted = [...this.#open("quoted"), ...keys].sort(comparePlaces);
+    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted, keys };
   }
 
   /** Takes in the declarations that belong with these, and the places that were dismissed for leading to them. */
@@ -175,7 +179,10 @@ export class CrossCheck {
       this.#elsewhere.set(placeKey(site), definitions);
       return "other";
     }
-    if (isQuotedName(call, site)) return (await this.#reachOf()) === "local" ? "other" : "quoted";
+    if (isQuotedName(call, site)) {
+      if ((await this.#reachOf()) === "local") return "other";
+      return (await mayBeKey(call, server, site, this.declarations[0])) ? "key" : "quoted";
+    }
     return (await couldBeUse(call, server, site, this.declarations, () => this.#reachOf())) ? "unresolved" : "other";
   }
 

@@ -55,7 +55,11 @@ export async function hoverAt(call: Call, place: Place): Promise<string> {
     if (typeof part === "string") return part;
     return "language" in part ? `\`\`\`${part.language}\n${part.value}\n\`\`\`` : part.value;
   });
-  return parts.join("\n\n").trim();
+  // Entities keep a doc comment's indentation in rendered Markdown, and only get in a reader's way.
+  return parts
+    .join("\n\n")
+    .replace(/^(?:&nbsp;)+/gm, (run) => run.replaceAll("&nbsp;", " "))
+    .trim();
 }
 
 /** The text at a place. */

@@ -35,7 +35,7 @@ export async function couldBeUse(
   if (!declarations.some(({ file }) => call.owns(file)) && !text.inLinkage(start)) {
     return accessor !== undefined && (await reachOfTarget()) === "member";
   }
-  if (syntax.isLabel?.(text.codeBefore(start, 200), source.text.slice(end, end + 200))) return false;
+  if (text.isLabel({ start, end })) return false;
   const reach = await reachOfTarget();
   if (reach === "local") return false;
   if (accessor === undefined) {

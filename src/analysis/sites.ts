@@ -46,7 +46,9 @@ function occurrences(
     return text.occurrences(name).flatMap(({ start, end }) => {
       const region = text.regionAt(start);
       // A string may hold code, as a template or a quoted type does, but the path in an import never does.
-      const inert = region === "comment" || (region === "string" && text.inLinkage(start));
+      // Nor do an import's own words, which would be thousands of questions for a symbol that is named like one.
+      const inert =
+        region === "comment" || (text.inLinkage(start) && (region === "string" || text.isLabel({ start, end })));
       return !inert && accept(file, start) ? [text.source.place(start, end)] : [];
     });
   });

@@ -1,14 +1,15 @@
 import { RenameRequest } from "vscode-languageserver-protocol";
+import { check } from "../analysis/diagnostics.js";
 import { resolveName, spelling } from "../analysis/navigate.js";
 import type { References } from "../analysis/references.js";
 import { groupBy, remember } from "../base/collections.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Move, Problem } from "../languages/types.js";
 import type { Call, Server } from "../registry/call.js";
-import { comparePoints, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
+import { comparePoints, holds, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
 import { sameName } from "../workspace/syntax.js";
 import { wholeWord } from "../workspace/view.js";
-import { stepsOf } from "./workspace-edit.js";
+import { applyEdits, stepsOf } from "./workspace-edit.js";
 
 /** The edits of one rename, gathered from as many requests as it takes to cover every reference. */
 interface Gathered {
@@ -72,6 +73,23 @@ export async function gather(
   const echo = echoOf(call, origin, oldName);
   if (echo && !isCovered(echo)) addPlain(echo);
   return all;
+}
+
+/** Adds the edits for those `keys` that do mean the symbol: the compiler faults them once all else is renamed. */
+export async function addKeys(call: Call, edits: Map<string, Edit[]>, keys: Place[], newName: string): Promise<void> {
+  const open = keys.filter((key) => !covers(edits, key));
+  if (open.length === 0) return;
+  const draft = call.on(applyEdits(call.view, edits));
+  const { findings } = await check(draft, [...new Set(open.map(({ file }) => file))]);
+  const faulted = open.filter(({ file, start }) => {
+    const earlier = (edits.get(file) ?? []).filter(({ range }) => comparePoints(range.end, start) <= 0);
+    const source = call.view.read(file);
+    const shift = source.withEdits(earlier).text.length - source.text.length;
+    const point = draft.view.read(file).pointAt(source.offsetAt(start) + shift);
+    return findings.some((each) => each.severity === "error" && each.file === file && holds(each, point));
+  });
+  for (const { file, start, end } of faulted)
+    remember(edits, file, () => []).push({ range: { start, end }, newText: newName });
 }
 
 /** The string in a declaration such as `T = TypeVar("T")`, which no server counts as a reference. */

@@ -186,6 +186,11 @@ export class Scan {
     return code;
   }
 
+  /** See `Syntax.isLabel`. */
+  isLabel({ start, end }: Run): boolean {
+    return this.syntax.isLabel?.(this.codeBefore(start, 200), this.source.text.slice(end, end + 200)) === true;
+  }
+
   /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */
   accessorBefore(offset: number): number | undefined {
     const before = this.source.text.slice(Math.max(0, offset - 80), offset);

@@ -14,6 +14,7 @@ export const python: Language = {
   aliases: ["py"],
   extensions: { ".py": "python", ".pyi": "python" },
   shebangs: [[/\bpython[\d.]*\b/, "python"]],
+  checksStrings: true,
   rootMarkers: [
     [{ name: "pyproject.toml", containing: /^\[tool\.uv\.workspace\]/m }],
     ["pyrightconfig.json", "pyproject.toml", "setup.py", "setup.cfg"],

@@ -22,6 +22,7 @@ export const typescript: Language = {
     ".jsx": "javascriptreact",
   },
   imports: /\.json$/,
+  checksStrings: true,
   rootMarkers: [
     ["pnpm-workspace.yaml", "lerna.json", { name: "package.json", containing: /"workspaces"\s*:/ }],
     [{ name: "package.json", containing: /"(name|dependencies|devDependencies)"\s*:/ }],

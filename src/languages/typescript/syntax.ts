@@ -26,6 +26,11 @@ const plain: Syntax = {
   imports: /["']/,
   importsNames: true,
   alias: /^\s*(?:as\s|:)\s*([\w$]+)/,
+  // `from`, `type`, `of` and their like are keywords only by their place, which is mostly before another word.
+  isLabel: (before, after) =>
+    /^[ \t]+(?!(?:as|from|in|of|instanceof|satisfies|extends|implements|is)\b)[\p{ID_Start}_$"']/u.test(after) ||
+    (/\b(?:import|export)\s+$/.test(before) && /^\s*[{*]/.test(after)) ||
+    /\bfor\s*(?:await\s*)?\(\s*(?:const|let|var)\s+(?:[\w$]+|[[{].*[\]}])\s+$/.test(before),
   handovers,
   decorator: /^@[\w$.]+/,
   declarationPrefix: /(?:\b(?:export|default|declare|const|let|var|using|await)\s+)+$/,
