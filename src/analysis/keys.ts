@@ -5,8 +5,8 @@ import type { Place } from "../workspace/source.js";
 import { spelling } from "./navigate.js";
 import { declarationAt, outlineOf } from "./outline.js";
 
-/** Two lists need not agree in full: one may have inherited names, and lack private ones or those already written. */
-const AGREEMENT = 0.8;
+/** Two lists need not agree in full: one may have inherited or re-exported names, and lack private ones. */
+const AGREEMENT = 0.5;
 
 /**
  * Whether a string seems to be checked against the names that stand beside a declaration, as a `keyof` is. No server
