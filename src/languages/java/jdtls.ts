@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { DiagnosticSeverity, FileChangeType } from "vscode-languageserver-protocol";
 import { displayPath } from "../../base/paths.js";
@@ -48,7 +49,7 @@ export const jdtlsServer: ServerSpec = {
     const gap = "The build is not imported in an untrusted project, so its dependencies are unknown.";
     return {
       executable: withoutScript(start.executable, env, options),
-      args: ["-configuration", path.join(scratch, "configuration"), "-data", path.join(scratch, "data")],
+      args: ["-configuration", path.join(scratch, "configuration"), "-data", dataDirectory(scratch)],
       initializationOptions: { settings },
       settings,
       behaviour: {
@@ -64,6 +65,18 @@ export const jdtlsServer: ServerSpec = {
     };
   },
 };
+
+/**
+ * Requests wait for the index in a pool of threads, and by default the indexer's own searches run in that pool too. With
+ * few processors, or many requests, the two then wait for each other for ever.
+ */
+function dataDirectory(scratch: string): string {
+  const data = path.join(scratch, "data");
+  const preferences = path.join(data, ".metadata", ".plugins", "org.eclipse.core.runtime", ".settings");
+  fs.mkdirSync(preferences, { recursive: true });
+  fs.writeFileSync(path.join(preferences, "org.eclipse.jdt.core.prefs"), "enableParallelJavaIndexSearch=false\n");
+  return data;
+}
 
 function driver(client: Client, gaps: string[]): Driver {
   const { channel, launch, published } = client;
