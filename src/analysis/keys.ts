@@ -21,7 +21,8 @@ export async function mayBeKey(call: Call, server: Server, site: Place, declared
     });
   const items = Array.isArray(found) ? found : (found?.items ?? []);
   const offered = new Set(items.map(({ label }) => label.replace(/^["']|["']$/g, "")));
-  if (!offered.has(spelling(call, site))) return false;
+  // A string that is its own type is offered alone.
+  if (offered.size < 2 || !offered.has(spelling(call, site))) return false;
 
   const declaration = await declarationAt(call, declared);
   // An outline leaves out the members of a type that has no name, so there is nothing to compare with.
@@ -29,5 +30,5 @@ export async function mayBeKey(call: Call, server: Server, site: Place, declared
   const siblings = declaration.parent?.children ?? (await outlineOf(call, declared.file)).top;
   const names = new Set(siblings.map(({ name }) => name));
   const shared = [...names].filter((name) => offered.has(name)).length;
-  return shared >= Math.min(2, offered.size) && shared >= AGREEMENT * Math.min(names.size, offered.size);
+  return shared >= 2 && shared >= AGREEMENT * Math.min(names.size, offered.size);
 }

@@ -10,6 +10,7 @@ import { invalid } from "../base/errors.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { placeKey, type Place } from "../workspace/source.js";
+import { skipTrivia } from "./extent.js";
 
 const REQUESTS = {
   definition: DefinitionRequest.type,
@@ -90,9 +91,18 @@ function onNames(call: Call, places: Place[], name: string): Place[] {
     const source = short ? null : call.view.find(place.file);
     if (!source) return place;
     const [start, text] = [source.offsetAt(place.start), call.scan(place.file)];
+    if (isModule(call, place)) return source.place(0, 0);
     const words = text.words(start, Math.min(source.offsetAt(place.end), start + 300));
     const word = words.find((each) => each.name === name && text.regionAt(each.start) !== "comment");
     return word ? source.place(word.start, word.end) : place;
   });
   return uniqueBy(narrowed, placeKey);
+}
+
+/** Narrowed, a module would pass for whatever in its first lines has the name that it is imported under. */
+function isModule(call: Call, { file, start, end }: Place): boolean {
+  if (!call.catalog.languageOf(file)?.modules?.definedByFile) return false;
+  const text = call.scan(file);
+  const { source } = text;
+  return source.offsetAt(start) <= skipTrivia(text, 0) && source.offsetAt(end) >= source.text.trimEnd().length;
 }

@@ -64,6 +64,11 @@ export function isQuotedName(call: Call, site: Place): boolean {
   return /^(?:[\p{ID_Continue}$]+(?:\.|::?|#))*$/u.test(lead);
 }
 
+export function isLabel(call: Call, { file, start, end }: Place): boolean {
+  const text = call.scan(file);
+  return text.isLabel({ start: text.source.offsetAt(start), end: text.source.offsetAt(end) });
+}
+
 export function isImport(call: Call, place: Place): boolean {
   return statementAround(call, place) !== undefined;
 }

@@ -142,6 +142,8 @@ export interface OutlineRules {
 
 /** How files reach one another. */
 export interface ModuleRules {
+  /** A server gives all of a file as its module's definition. No declaration is ever given that way. */
+  definedByFile?: boolean;
   /**
    * Words of which an import of this file must hold one, in a statement that `syntax.linkage` matches. Without this
    * rule, or with no answer from it, every file of the language counts as depending on the file.

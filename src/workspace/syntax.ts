@@ -34,7 +34,7 @@ export interface Syntax {
    */
   handovers?: (text: Scan, name: string) => Run[][];
   /** Whether a name that does not resolve is no use of anything, such as a label or a keyword argument. */
-  isLabel?: (before: string, after: string) => boolean;
+  isLabel?: (before: string, after: string, word: { name: string; inLinkage: boolean }) => boolean;
   /** Matches, at the start of the text after a declared name, all up to a string that must repeat the name. */
   echo?: RegExp;
   /** Matches one decorator or attribute, up to any opening bracket, at the start of a text. */
@@ -188,7 +188,9 @@ export class Scan {
 
   /** See `Syntax.isLabel`. */
   isLabel({ start, end }: Run): boolean {
-    return this.syntax.isLabel?.(this.codeBefore(start, 200), this.source.text.slice(end, end + 200)) === true;
+    const { text } = this.source;
+    const word = { name: text.slice(start, end), inLinkage: this.inLinkage(start) };
+    return this.syntax.isLabel?.(this.codeBefore(start, 200), text.slice(end, end + 200), word) === true;
   }
 
   /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */

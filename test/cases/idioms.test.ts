@@ -141,3 +141,19 @@ test("Python: a docstring's indentation is plain spaces", async () => {
   });
   expect((await own.lsp({ action: "hover", ...own.cursor })).contents).toMatch(/^ {4}to greet/m);
 });
+
+test.each(["tsc", "typescript-language-server"])(
+  "%s: a namespace import is no use of a namesake in its module",
+  async (server) => {
+    const files = {
+      "tsconfig.json": TSCONFIG,
+      "store.ts": "// A store.\n\nexport type «‸Store» = number;\n",
+      "user.ts": 'import * as Store from "./store";\nexport const one: Store.«Store» = 1;\n',
+      "other.ts": 'import "./store";\nconst { Store: own } = JSON.parse("{}");\nconst pattern =\n  /Store/;\n',
+    };
+    const own = project(files, { servers: { typescript: server } });
+    await own.expectReferences();
+    const { definition } = await own.lsp({ action: "definition", file: "user.ts", line: 2, column: 19 });
+    expect(definition).toMatchObject({ file: own.path("store.ts"), start: { line: 1, character: 0 } });
+  },
+);

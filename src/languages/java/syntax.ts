@@ -11,6 +11,11 @@ export const syntax: Syntax = {
   string: anyOf(/"""(?:\\[\s\S]|[^\\])*?"""/, quotedStrings),
   linkage: /^[ \t]*import\s[^;]*;/,
   accessor: /(?:(?<!\.)\.|::)\s*$/,
+  // A part of a package's name.
+  isLabel: (before, after, { name, inLinkage }) =>
+    /^[a-z]/.test(name) &&
+    (/\b(?:package|module|exports|opens|requires|to)\s+(?:\w+\.)*$/.test(before) ||
+      (inLinkage ? after.startsWith(".") : /^(?:\.[a-z]\w*)*\.[A-Z]\w*[a-z]/.test(after))),
   decorator: /^@(?!interface\b)[\w.]+/,
   overloads: true,
   bareMembers: true,

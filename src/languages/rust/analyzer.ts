@@ -9,7 +9,6 @@ import { toUri } from "../../client/uris.js";
 import { probe } from "../../installers/index.js";
 import { nativeName } from "../../installers/lookup.js";
 import type { Executable } from "../../installers/types.js";
-import { comparePoints } from "../../workspace/source.js";
 import type { View } from "../../workspace/view.js";
 import { semantics } from "../common.js";
 import { rustAnalyzer } from "../pins/rust-analyzer.js";
@@ -114,14 +113,6 @@ function driver(client: Client, marker: string): Driver {
           return send("textDocument/rename", params);
         const reason = `the name is declared in ${file}, which is not part of the project`;
         throw new RequestRefused(launch.name, "textDocument/rename", LSPErrorCodes.RequestFailed, reason);
-      },
-      // A module's definition is the whole of its file, which would pass for whatever stands first there.
-      async "textDocument/definition"(params: object, send: Send) {
-        const links = (await send<LocationLink[] | null>("textDocument/definition", params)) ?? [];
-        const start = { line: 0, character: 0 };
-        const isFile = ({ targetSelectionRange: name, targetRange: all }: LocationLink) =>
-          comparePoints(name.start, start) === 0 && comparePoints(name.end, all.end) === 0;
-        return links.map((link) => (isFile(link) ? { ...link, targetSelectionRange: { start, end: start } } : link));
       },
     },
     caveats() {

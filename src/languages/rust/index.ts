@@ -17,6 +17,7 @@ export const rust: Language = {
     isGroup: (name) => IMPL.test(name) || /^extern\b/.test(name),
     call: /^\s*(?:::<[^;(]*>)?\(|^!\s*[([{]/,
   },
+  modules: { definedByFile: true },
   refactorings: { updateImports, importFix: /^Import `/ },
 };
 

@@ -17,6 +17,7 @@ const packageNames = new WeakMap<Source, unknown>();
 const importNames = new WeakMap<View, Map<string, { names: string[] | undefined }>>();
 
 export const modules: ModuleRules = {
+  definedByFile: true,
   namesOf: (view, file) =>
     remember(
       remember(importNames, view, () => new Map()),

@@ -13,7 +13,7 @@ const plain: Syntax = {
     quotedStrings,
     /`(?:\\[\s\S]|[^`\\])*`/,
     // A regular expression, told from a division by what stands before it.
-    /\/(?<=[(,=:[!&|?;{][ \t]*\/|return \/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\\r\n[])+\//,
+    /\/(?<=[(,=:[!&|?;{]\s*\/|return \/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\\r\n[])+\//,
   ),
   interpolated: (text, start, offset) => text[start] === "`" && /\$\{[^}"']*$/.test(text.slice(start, offset)),
   linkage: anyOf(
@@ -26,11 +26,10 @@ const plain: Syntax = {
   imports: /["']/,
   importsNames: true,
   alias: /^\s*(?:as\s|:)\s*([\w$]+)/,
-  // `from`, `type`, `of` and their like are keywords only by their place, which is mostly before another word.
-  isLabel: (before, after) =>
-    /^[ \t]+(?!(?:as|from|in|of|instanceof|satisfies|extends|implements|is)\b)[\p{ID_Start}_$"']/u.test(after) ||
-    (/\b(?:import|export)\s+$/.test(before) && /^\s*[{*]/.test(after)) ||
-    /\bfor\s*(?:await\s*)?\(\s*(?:const|let|var)\s+(?:[\w$]+|[[{].*[\]}])\s+$/.test(before),
+  // Also the name that a whole module is given, and the key of a property.
+  isLabel: (before, after, { inLinkage }) =>
+    isContextualKeyword(before, after) ||
+    (inLinkage ? /\*\s*as\s+$/.test(before) : /[{,]\s*$/.test(before) && /^\s*:/.test(after)),
   handovers,
   decorator: /^@[\w$.]+/,
   declarationPrefix: /(?:\b(?:export|default|declare|const|let|var|using|await)\s+)+$/,
@@ -40,3 +39,12 @@ export const syntax: Syntax = {
   ...plain,
   literals: (text) => (/<\/[\w$>]/.test(text) ? literalsWithJsx(text, plain) : literalsIn(text, plain)),
 };
+
+/** `from`, `type`, `of` and their like are keywords only by their place, which is mostly before another word. */
+function isContextualKeyword(before: string, after: string): boolean {
+  return (
+    /^[ \t]+(?!(?:as|from|in|of|instanceof|satisfies|extends|implements|is)\b)[\p{ID_Start}_$"']/u.test(after) ||
+    (/\b(?:import|export)\s+$/.test(before) && /^\s*[{*]/.test(after)) ||
+    /\bfor\s*(?:await\s*)?\(\s*(?:const|let|var)\s+(?:[\w$]+|[[{].*[\]}])\s+$/.test(before)
+  );
+}
