@@ -157,6 +157,7 @@ export class Client {
     const [before, after] = [this.#shown, view.overlay];
     if (before === after || before.size + after.size === 0) return false;
     this.#shown = after;
+    if (this.driver.showsDrafts) return true;
     for (const file of before.keys()) {
       if (after.has(file) || !this.documents.get(file)) continue;
       // Some servers keep a closed document's last text, so the disk's is sent first.

@@ -12,6 +12,8 @@ export class Documents {
   readonly #open = new Map<string, OpenDocument>();
   /** Documents that say something that the disk does not, and so must stay open. */
   readonly #held = new Set<string>();
+  /** The documents that requests in flight are about, once for each. */
+  readonly #asked: string[] = [];
   /** One counter for all, so that a version never repeats when a file is opened again. */
   #version = 0;
 
@@ -50,6 +52,12 @@ export class Documents {
     return version;
   }
 
+  /** Keeps a document from being closed to make room, until the returned function is called. */
+  keep(file: string): () => void {
+    this.#asked.push(file);
+    return () => void this.#asked.splice(this.#asked.indexOf(file), 1);
+  }
+
   close(file: string): void {
     this.#held.delete(file);
     if (!this.#open.delete(file)) return;
@@ -58,9 +66,9 @@ export class Documents {
 
   #evict(): void {
     const most = (this.client.launch.behaviour.openDocuments ?? 200) + this.#held.size;
-    for (const file of this.#open.keys()) {
+    for (const file of this.files().slice(0, -1)) {
       if (this.#open.size <= most) return;
-      if (!this.#held.has(file)) this.close(file);
+      if (!this.#held.has(file) && !this.#asked.includes(file)) this.close(file);
     }
   }
 

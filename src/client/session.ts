@@ -44,8 +44,9 @@ export class Session {
   ): Promise<Result> {
     const method = typeof type === "string" ? type : type.method;
     for (let attempt = 1; ; attempt++) {
-      await this.prepare(file, { passing });
+      const release = this.client.documents.keep(file ?? "");
       try {
+        await this.prepare(file, { passing });
         const send: Send = (name, given) => this.#send(name, given, file);
         const instead = this.client.driver.requests?.[method];
         const result = (await (instead ? instead(params as never, send, this.view) : send(method, params))) as Result;
@@ -53,6 +54,8 @@ export class Session {
       } catch (error) {
         // The server dropped the request because its state moved on; `prepare` waits for it to settle.
         if (!(error instanceof RequestRefused && RETRIED.includes(error.status)) || attempt >= ATTEMPTS) throw error;
+      } finally {
+        release();
       }
     }
   }

@@ -44,6 +44,8 @@ export interface Driver {
   changed?: (events: readonly FileEvent[], signal: AbortSignal) => Promise<void>;
   /** Runs when the server is shown another draft, or the disk again, and when a file is about to be asked about. */
   prepare?: (view: View, file: string | undefined, signal: AbortSignal) => Promise<void>;
+  /** `prepare` opens and closes the documents of a draft itself. */
+  showsDrafts?: boolean;
   /** Why answers that span files may be partial, each with what to do about it. */
   caveats?: () => string[];
   /** Why the diagnostics fall short of the language's own checker, so that no verification counts as passed. */

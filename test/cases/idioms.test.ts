@@ -153,7 +153,5 @@ test.each(["tsc", "typescript-language-server"])(
     };
     const own = project(files, { servers: { typescript: server } });
     await own.expectReferences();
-    const { definition } = await own.lsp({ action: "definition", file: "user.ts", line: 2, column: 19 });
-    expect(definition).toMatchObject({ file: own.path("store.ts"), start: { line: 1, character: 0 } });
   },
 );

@@ -26,6 +26,19 @@ test("W8: C with no compilation database has whole references, and says why its 
   });
 });
 
+test("a C rename in a header and in more files than stay open is verified", async () => {
+  const user = (index: number) => `#include <stdio.h>\n#include "a.h"\nint user${index}(void) { return «greet»(); }\n`;
+  const other = "static int greet(void) { return 2; }\nint other(void) { return greet(); }\n";
+  const many = Array.from({ length: 20 }, (_, index) => [
+    [`src/user${index}.c`, user(index)],
+    [`src/other${index}.c`, other],
+  ]);
+  const own = await served("clangd", { ...C, "compile_flags.txt": "-Iinclude\n", ...Object.fromEntries(many.flat()) });
+  await own.expectReferences();
+  const answer = await own.lsp({ action: "rename", ...own.cursor, new_name: "hail" });
+  expect(answer).toMatchObject({ complete: true, files_affected: 23, verification: { status: "passed" } });
+});
+
 test("W8: a Maven build that cannot be imported is named as the cause", async () => {
   const parent = "<parent><groupId>example</groupId><artifactId>absent</artifactId><version>1</version></parent>";
   const own = await served("jdtls", {

@@ -109,6 +109,8 @@ function driver(client: Client, commands: readonly Command[], changed: Set<strin
         .filter((file) => !workspace.tree.files.get(file)?.ignored || documents.get(file));
       await takeIn(files, launch.mirror ? latest : View.of(workspace), signal);
     },
+    // A document that is opened, changed and closed before its turn comes blocks one of clangd's few workers for ever.
+    showsDrafts: true,
     async prepare(view, file, signal) {
       latest = view;
       if (file !== undefined) return;
