@@ -56,6 +56,33 @@ test("W8: a Maven build that cannot be imported is named as the cause", async ()
   for (const read of reads) expect(await own.lsp(read)).toMatchObject({ complete: false, warnings: cause });
 });
 
+test("Java: a namesake in the JDK or in a package's name is no doubt, and a definition leads into the JDK", async () => {
+  const user = `package shop.size;
+import java.util.ArrayList;
+class User extends ArrayList<String> {
+  int both(shop.size.Box box) { return box.«size»() + new ArrayList<String>().size(); }
+}
+`;
+  const file = "src/main/java/shop/size/User.java";
+  const own = await served("jdtls", {
+    "pom.xml": pom("shop"),
+    "src/main/java/shop/size/Box.java": "package shop.size;\nclass Box { int «‸size»() { return 1; } }\n",
+    [file]: user,
+  });
+  await own.expectReferences();
+  const { definitions } = await own.lsp({ action: "definition", file, line: 4, column: 78 });
+  expect(definitions).toMatchObject([
+    { file: expect.stringMatching(/ArrayList\.java$/), context: expect.stringContaining("public int size()") },
+  ]);
+  expect((await own.lsp({ action: "references", file, line: 4, column: 78 })).count).toBe(1);
+  const { supertypes } = await own.lsp({ action: "type_hierarchy", symbol: "User", direction: "supertypes" });
+  expect(supertypes?.map(({ name }) => name)).toEqual(["ArrayList"]);
+  expect(await own.lsp({ action: "calls", symbol: "both", direction: "out" })).toMatchObject({
+    complete: true,
+    count: 3,
+  });
+});
+
 test("R3: the modules of a go.work share one server", async () => {
   const own = project({
     "go.work": "go 1.21\n\nuse ./lib\nuse ./app\n",

@@ -9,6 +9,7 @@ import { semantics } from "../common.js";
 import { jdtls } from "../pins/jdtls.js";
 import { siteOf } from "../site.js";
 import type { ServerSpec } from "../types.js";
+import { classFiles } from "./classes.js";
 import { withoutScript } from "./launcher.js";
 import { describeSources, sourceRootOf } from "./sources.js";
 
@@ -25,7 +26,7 @@ export const jdtlsServer: ServerSpec = {
   // What it says of an open document comes late and with no version, so it is shown files and asked to build them.
   openDocuments: 0,
   configure(start) {
-    const { root, view, env, untrusted, scratch } = start;
+    const { root, view, env, untrusted, cache, scratch } = start;
     const { files } = view.workspace.tree;
     const reads = (file: string) =>
       (file.endsWith(".java") || BUILD_FILES.test(path.basename(file))) &&
@@ -41,7 +42,8 @@ export const jdtlsServer: ServerSpec = {
         autobuild: { enabled: false },
         import: { maven: { enabled: imports }, gradle: { enabled: imports } },
         symbols: { includeSourceMethodDeclarations: true },
-        references: { includeAccessors: false, includeDecompiledSources: false },
+        // Without decompiling, every member of a class with no source lies at its top.
+        references: { includeAccessors: false, includeDecompiledSources: true },
         completion: { maxResults: 0, guessMethodArguments: "off", postfix: { enabled: false } },
       },
     };
@@ -50,12 +52,15 @@ export const jdtlsServer: ServerSpec = {
     return {
       executable: withoutScript(start.executable, env, options),
       args: ["-configuration", path.join(scratch, "configuration"), "-data", dataDirectory(scratch)],
-      initializationOptions: { settings },
+      initializationOptions: { settings, extendedClientCapabilities: { classFileContentsSupport: true } },
       settings,
       behaviour: {
         replica: site.replica,
         ...(view.workspace.shallow && { openDocuments: 200 }),
-        driver: (client) => driver(client, hasBuild && untrusted ? [gap] : []),
+        driver: (client) => ({
+          ...driver(client, hasBuild && untrusted ? [gap] : []),
+          ...classFiles(path.join(cache, "classes")),
+        }),
         restartOn({ file, type }) {
           if (BUILD_FILES.test(path.basename(file)) || file.endsWith(".jar")) return !files.get(file)?.ignored;
           const source = roots && type !== "deleted" && file.endsWith(".java") && view.workspace.read(file);
