@@ -72,7 +72,7 @@ export function describeWrite(call: Call, differences: readonly Difference[], ex
   const root = touched.every((file) => isInside(call.root, file)) ? call.root : call.view.workspace.root;
   const changes = differences.flatMap(({ before, after }) => {
     const old = before ?? Source.fromText(after!.file, "");
-    const edits: Edit[] = old.binary ? [] : (exact?.get(old.file) ?? editsBetween(old, after?.text ?? ""));
+    const edits: Edit[] = exact?.get(old.file) ?? (old.binary ? [] : editsBetween(old, after?.text ?? ""));
     const sorted = edits.toSorted((a, b) => comparePoints(a.range.start, b.range.start));
     return edits.length > 0
       ? [[old.file, sorted.map(({ range, newText }) => ({ range: rangeOf(range), newText }))] as const]

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { messageOf, systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
@@ -78,7 +79,10 @@ export class WordIndex {
     const most = this.policy.isSource(file) ? limits.sourceBytes : limits.mentionBytes;
     try {
       let bytes = size > 65_536 ? headOf(file) : readFileSync(file);
-      if (bytes.subarray(0, 4096).includes(0)) return (bytes[0] ?? 0) >= 0xfe ? "it is not UTF-8" : undefined;
+      const head = bytes.subarray(0, 4096);
+      // A stray NUL in a comment or a string does not stop a compiler.
+      if (head.includes(0) && !(this.policy.isSource(file) && isUtf8(head)))
+        return (bytes[0] ?? 0) >= 0xfe ? "it is not UTF-8" : undefined;
       if (size > most) return `it is larger than ${most / 1024 / 1024} MB`;
       if (size > 65_536) bytes = readFileSync(file);
       if (this.policy.ignoresCase?.(file)) {

@@ -97,6 +97,17 @@ test("W3: JavaScript with no configuration", async () => {
   }).expectReferences();
 });
 
+test("a file outside include is searched though a comment in it holds a NUL", async () => {
+  const own = project({
+    "tsconfig.json": '{ "include": ["src"] }',
+    "src/a.ts": "export function «‸greet»() {}\n",
+    "test/b.ts": '// \0\nimport { «greet» } from "../src/a";\n«greet»();\n',
+  });
+  await own.expectReferences();
+  const { changes } = await own.lsp({ action: "rename", ...own.cursor, new_name: "hail" });
+  expect(changes[own.path("test/b.ts")]).toHaveLength(2);
+});
+
 test("W4: a test outside include", async () => {
   await project({
     "tsconfig.json": '{ "include": ["src"] }',
