@@ -20,12 +20,10 @@ for (const name of CORPORA.filter((each) => positionals.length === 0 || position
   const sample = shuffled(declarationsIn(name, root), values.seed).slice(0, Number(values.size));
   const placesOf = judgeOf(name);
   const row = { name, declarations: sample.length, places: 0, found: 0, "silently missed": 0, incomplete: 0 };
-  const sizes: { ours: number; grep: number }[] = [];
   for (const declared of sample) {
     const { file, line, character } = declared;
     const kit = createToolkit({ root });
     const answer = await kit.lsp({ action: "references", file, line, character });
-    const text = await kit.tool.call({ action: "references", file, line, character });
     await kit.close();
 
     const answered = new Set(answer.references.map((each) => `${path.relative(root, each.file)}:${each.start.line}`));
@@ -37,27 +35,50 @@ for (const name of CORPORA.filter((each) => positionals.length === 0 || position
     else row.incomplete += 1;
     if (missed.length > 0 || !answer.complete)
       console.log(name, `${file}:${line}`, declared.name, missed, answer.warnings);
-    const grep = [
-      "-rnw",
-      "-C2",
-      "--exclude-dir=node_modules",
-      "--exclude-dir=.venv",
-      "--exclude-dir=.git",
-      "-e",
-      declared.name,
-    ];
-    sizes.push({
-      ours: Buffer.byteLength(text),
-      grep: spawnSync("grep", grep, { cwd: root, maxBuffer: 2 ** 28 }).stdout.length,
-    });
   }
-  const ratio = Number(median(sizes.map(({ ours, grep }) => grep / ours)).toFixed(1));
-  rows.push({ ...row, "grep / text, median": ratio, "largest text": Math.max(...sizes.map(({ ours }) => ours)) });
+  rows.push(row);
 }
 console.table(rows);
 const total = (column: "declarations" | "incomplete" | "silently missed") =>
   rows.reduce((sum, row) => sum + row[column], 0);
 if (total("silently missed") > 0 || total("incomplete") > total("declarations") * 0.05) process.exitCode = 1;
+
+if (positionals.length === 0 || positionals.includes("viem")) console.table(await sizesOnViem());
+
+/** How many times smaller the default text is than grep's, for ten times the sample, in all and by keyword. */
+async function sizesOnViem() {
+  const root = corpus("viem");
+  const kit = createToolkit({ root });
+  const sample = shuffled(declarationsIn("viem", root), values.seed).slice(0, Number(values.size) * 10);
+  const sizes: { kind: string | undefined; ours: number; grep: number; complete: boolean }[] = [];
+  for (const { file, line, character, name } of sample) {
+    const text = await kit.tool.call({ action: "references", file, line, character });
+    const grep = ["-rnw", "-C2", "--exclude-dir=node_modules", "--exclude-dir=.git", "-e", name];
+    sizes.push({
+      kind: /function|class|type|const/.exec(linesOf(root, file)[line - 1]!)?.[0],
+      ours: Buffer.byteLength(text),
+      grep: spawnSync("grep", grep, { cwd: root, maxBuffer: 2 ** 28 }).stdout.length,
+      complete: !text.split("\n")[0]!.includes("INCOMPLETE"),
+    });
+  }
+  await kit.close();
+  return ["function", "class", "type", "const", "all"].map((kind) => {
+    const own = sizes.filter((each) => kind === "all" || each.kind === kind);
+    const sum = (side: "ours" | "grep") => own.reduce((bytes, each) => bytes + each[side], 0);
+    return {
+      kind,
+      declarations: own.length,
+      incomplete: own.filter(({ complete }) => !complete).length,
+      "grep / text, median": median(own.map(({ ours, grep }) => grep / ours)).toFixed(1),
+      "grep / text, summed": (sum("grep") / sum("ours")).toFixed(1),
+      "largest text": Math.max(...own.map(({ ours }) => ours)),
+    };
+  });
+}
+
+function linesOf(directory: string, file: string): string[] {
+  return fs.readFileSync(path.join(directory, file), "utf8").split("\n");
+}
 
 /**
  * Spoils one declaration's name in a copy, and returns the lines that hold the name and on which the checker newly
@@ -67,7 +88,6 @@ function judgeOf(name: CorpusName): (declared: Declared) => string[] {
   const store = path.join(benchCache, `${name}-complaints.json`);
   const known = (fs.existsSync(store) ? JSON.parse(fs.readFileSync(store, "utf8")) : {}) as Record<string, Complaint[]>;
   const keyOf = ({ file, line, message }: Complaint) => `${file}:${line}:${message}`;
-  const linesOf = (directory: string, file: string) => fs.readFileSync(path.join(directory, file), "utf8").split("\n");
   let copy: string | undefined;
   let before: Set<string> | undefined;
   const spoil = ({ file, line, character, name: word }: Declared) => {

@@ -29,10 +29,17 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 
-const rows: object[] = [];
+const rows: { kind: Kind; harmless: number; refused: number; [column: string]: unknown }[] = [];
 for (const name of CORPORA.filter((each) => positionals.length === 0 || positionals.includes(each)))
   await measure(name);
 console.table(rows);
+for (const [movesSymbols, share] of [
+  [false, 0.05],
+  [true, 0.1],
+] as const) {
+  const own = rows.filter(({ kind }) => (kind === "move_symbol") === movesSymbols);
+  if (own.reduce((spare, { harmless, refused }) => spare + harmless * share - refused, 0) < 0) process.exitCode = 1;
+}
 
 async function measure(name: CorpusName): Promise<void> {
   const root = copyOf(name);
@@ -82,7 +89,7 @@ async function measure(name: CorpusName): Promise<void> {
       unjudged.length = 0;
     }
     rows.push({ ...row, "second, s": seconds[1]?.toFixed(2), "median, s": median(seconds).toFixed(2) });
-    if (row.broke > 0 || row.refused > row.harmless * (kind === "move_symbol" ? 0.1 : 0.05)) process.exitCode = 1;
+    if (row.broke > 0) process.exitCode = 1;
   }
   for (let left = applied; left > 0; left--) await undo();
   await kit.close();

@@ -1,7 +1,7 @@
 // The rows that need a project of another shape than a language's fixture.
 import { expect, test } from "vitest";
 import { tryOut } from "../languages/support.js";
-import { project, type Files, type Project } from "../support/project.js";
+import { project, renamed, type Files, type Project } from "../support/project.js";
 import { provideServer } from "../support/servers.js";
 import { pom } from "./java.fixture.js";
 
@@ -24,6 +24,13 @@ test("W8: C with no compilation database has whole references, and says why its 
     complete: false,
     warnings: [expect.stringContaining("has no compile_commands.json")],
   });
+});
+
+test("a C function is renamed in a macro that names it without calling it", async () => {
+  const a = "static int «‸greet»(void) { return 1; }\n#define HANDLER «greet»\nint (*handler)(void) = HANDLER;\n";
+  const own = await served("clangd", { "compile_flags.txt": "-Wall\n", "a.c": a });
+  await own.lsp({ action: "rename", ...own.cursor, new_name: "hail", apply_edits: true });
+  expect(own.read("a.c")).toBe(renamed(a, "hail"));
 });
 
 test("a C rename in a header and in more files than stay open is verified", async () => {
@@ -141,9 +148,9 @@ test("R3, E7: a Maven parent with five modules has one server, and a renamed cla
   await own.expectReferences();
   expect(await serversOf(own)).toEqual([own.root]);
 
-  const renamed = await own.lsp({ action: "rename", symbol: "Words", new_name: "Phrases", apply_edits: true });
+  const answer = await own.lsp({ action: "rename", symbol: "Words", new_name: "Phrases", apply_edits: true });
   const [from, to] = ["Words", "Phrases"].map((name) => own.path(source("a", name)));
-  expect(renamed).toMatchObject({ moved: [{ from, to }], verification: { status: "passed" }, warnings: [] });
+  expect(answer).toMatchObject({ moved: [{ from, to }], verification: { status: "passed" }, warnings: [] });
   const sources = Object.keys(own.snapshot()).filter((file) => file.endsWith(".java"));
   expect(await own.run("javac", ["-d", "../classes", ...sources])).toMatchObject({ status: 0, stderr: "" });
 });

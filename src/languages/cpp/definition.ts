@@ -31,13 +31,16 @@ export function definitionIn(client: Client) {
     if (known?.length || /^\s*#\s*include\b/.test(line) || /^(auto|override|final)$/.test(name)) return found ?? [];
 
     // In C, a function that is not static has its name to itself throughout the program, so that much is no guess.
-    if (/(\.|->|::)\s*$/.test(before) || !/^\s*\(/.test(line.slice(before.length + name.length))) return [];
+    if (/(\.|->|::)\s*$/.test(before)) return [];
     const symbols = (await send<SymbolInformation[] | null>("workspace/symbol", { query: `::${name}` })) ?? [];
     const [only, other] = symbols.filter((each) => each.name === name);
     if (!only || other || only.kind !== SymbolKind.Function) return [];
     const home = client.fileOf(only.location.uri) ?? "";
     const { start } = only.location.range;
     const head = view.find(home)?.slice({ start: { line: Math.max(0, start.line - 1), character: 0 }, end: start });
-    return home.endsWith(".c") && (home === file || !/\bstatic\b[^;}]*$/.test(head ?? "")) ? [only.location] : [];
+    // Beyond its own file only a call counts, since a variable there may have the name.
+    const isCall = /^\s*\(/.test(line.slice(before.length + name.length));
+    const isVisible = home === file || (isCall && !/\bstatic\b[^;}]*$/.test(head ?? ""));
+    return home.endsWith(".c") && isVisible ? [only.location] : [];
   };
 }
