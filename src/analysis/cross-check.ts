@@ -9,7 +9,7 @@ import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import { mayBeKey } from "./keys.js";
 import { kinAmong } from "./kin.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
-import { couldBeUse, isDeadEnd, isImport, isLabel, isQuotedName, reachOf, type Reach } from "./reach.js";
+import { couldBeUse, isDeadEnd, isImport, isQuotedName, pastImport, reachOf, type Reach } from "./reach.js";
 import { sitesOf } from "./sites.js";
 
 export interface References {
@@ -166,7 +166,7 @@ export class CrossCheck {
 
   async #judge(server: Server, site: Place): Promise<Verdict> {
     const { call } = this;
-    const definitions = await resolveName(call, server, site);
+    const definitions = await pastImport(call, server, site, await resolveName(call, server, site));
     const [first] = definitions;
     const isOurs = (place: Place) => this.#declared.has(placeKey(place));
     if (first && isOurs(first)) return "reference";
@@ -175,7 +175,7 @@ export class CrossCheck {
     }
     if (first && this.#found.has(placeKey(first)) && isImport(call, first)) return "reference";
     if (first && this.#isBuilt(first.file) && !this.#isBuilt(site.file)) return "built";
-    if (first && (!isDeadEnd(call, first) || isLabel(call, first))) {
+    if (first && !isDeadEnd(call, first)) {
       this.#elsewhere.set(placeKey(site), definitions);
       return "other";
     }

@@ -1,5 +1,5 @@
 import type { Call, Server } from "../registry/call.js";
-import type { Place } from "../workspace/source.js";
+import { placeKey, type Place } from "../workspace/source.js";
 import { resolveName, spelling } from "./navigate.js";
 import { declarationAt, enclosing, isCallable, isContainer, outlineOf } from "./outline.js";
 
@@ -64,11 +64,6 @@ export function isQuotedName(call: Call, site: Place): boolean {
   return /^(?:[\p{ID_Continue}$]+(?:\.|::?|#))*$/u.test(lead);
 }
 
-export function isLabel(call: Call, { file, start, end }: Place): boolean {
-  const text = call.scan(file);
-  return text.isLabel({ start: text.source.offsetAt(start), end: text.source.offsetAt(end) });
-}
-
 export function isImport(call: Call, place: Place): boolean {
   return statementAround(call, place) !== undefined;
 }
@@ -77,6 +72,14 @@ export function isImport(call: Call, place: Place): boolean {
 export function isDeadEnd(call: Call, place: Place): boolean {
   const statement = statementAround(call, place);
   return statement !== undefined && (call.scan(place.file).syntax.imports?.test(statement) ?? true);
+}
+
+/** From some places, such as a shorthand property, a server leads only as far as the file's import. This goes on. */
+export async function pastImport(call: Call, server: Server, site: Place, definitions: Place[]): Promise<Place[]> {
+  const [first] = definitions;
+  if (first?.file !== site.file || placeKey(first) === placeKey(site) || !isDeadEnd(call, first)) return definitions;
+  const further = await resolveName(call, server, first);
+  return further.length > 0 ? further : definitions;
 }
 
 /** The import or re-export that holds a name. A whole module is no name, though it may begin with an import. */

@@ -155,3 +155,14 @@ test.each(["tsc", "typescript-language-server"])(
     await own.expectReferences();
   },
 );
+
+test("a shorthand property that holds an import leads to what is imported", async () => {
+  const own = project({
+    ...typescript.files,
+    "twin.ts": "export const greet = 1;\n",
+    "holder.ts": 'import { greet } from "./twin";\nexport const all = { greet };\n',
+  });
+  await own.expectReferences();
+  const { definitions } = await own.lsp({ action: "definition", file: "holder.ts", line: 2, symbol: "greet" });
+  expect(own.places(definitions)).toEqual(["twin.ts:1:13-18"]);
+});

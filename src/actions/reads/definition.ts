@@ -2,6 +2,7 @@ import { mapLimited } from "../../base/async.js";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { counted } from "../../base/words.js";
 import { goTo } from "../../analysis/navigate.js";
+import { pastImport } from "../../analysis/reach.js";
 import { findReferences } from "../../analysis/references.js";
 import type { Call } from "../../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../../workspace/source.js";
@@ -68,7 +69,9 @@ export const implementations = defineQuery({
 
 export async function definitionsOf(call: Call, targets: readonly Target[]): Promise<Place[]> {
   const found = await mapLimited(targets, async (target) => {
-    const places = target.declaration ? [target] : await goTo(call, "definition", target);
+    const places = target.declaration
+      ? [target]
+      : await pastImport(call, await call.server(target.file), target, await goTo(call, "definition", target));
     if (places.length > 0) return places;
     const { name, caveats } = await call.server(target.file);
     for (const caveat of caveats) call.notes.incomplete(caveat);
