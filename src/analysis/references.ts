@@ -30,7 +30,8 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
 /** The same, for a caller that settles the `keys` itself. */
 export async function referencesAndKeys(call: Call, place: Place): Promise<References> {
   const server = (await call.server(place.file)).require("references");
-  const [definitions, direct] = await call.view.workspace.words.buildDuring(
+  const [definitions, direct] = await call.view.workspace.words.prepareDuring(
+    spelling(call, place),
     Promise.all([resolveName(call, server, place), referencesFrom(call, server, place)]),
   );
   const named = definitions.filter((each) => isIdentifier(spelling(call, each), server.language.syntax));

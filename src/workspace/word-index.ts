@@ -1,5 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { LRUCache } from "lru-cache";
+import { remember } from "../base/collections.js";
 import { messageOf, systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import type { Tree, TreePolicy } from "./tree.js";
@@ -14,6 +16,8 @@ export class WordIndex {
   readonly #folded = new Set<string>();
   readonly #stale = new Set<string>();
   readonly #unsearched = new Map<string, string>();
+  /** One call asks about the same few words again and again. */
+  readonly #recent = new LRUCache<string, readonly string[]>({ max: 16 });
 
   constructor(
     private readonly tree: Tree,
@@ -21,6 +25,7 @@ export class WordIndex {
   ) {}
 
   invalidate(file: string): void {
+    this.#recent.clear();
     this.#filters.delete(file);
     this.#folded.delete(file);
     this.#unsearched.delete(file);
@@ -29,11 +34,15 @@ export class WordIndex {
   }
 
   candidates(word: string): string[] {
+    return [...remember<string, readonly string[]>(this.#recent, word, () => this.#search(word))];
+  }
+
+  #search(word: string): string[] {
     this.#build();
     const [mayHold, mayHoldFolded] = [filterTest(word), filterTest(word.toLowerCase())];
     const files: string[] = [];
     this.#filters.forEach((filter, file) => {
-      if (this.#folded.has(file) ? mayHoldFolded(filter) : mayHold(filter)) files.push(file);
+      if (this.#folded.size > 0 && this.#folded.has(file) ? mayHoldFolded(filter) : mayHold(filter)) files.push(file);
     });
     return files;
   }
@@ -54,14 +63,15 @@ export class WordIndex {
     return this.#unsearched;
   }
 
-  /** Uses the time until `pending` settles, in slices short enough for a server's questions to be answered. */
-  async buildDuring<T>(pending: Promise<T>): Promise<T> {
+  /** Uses the time until `pending` settles to get ready for `word`, in slices short enough for a server's questions to be answered. */
+  async prepareDuring<T>(word: string, pending: Promise<T>): Promise<T> {
     let slice: NodeJS.Immediate | undefined;
     const next = () => {
       this.#build(performance.now() + SLICE_MS);
       if (this.#stale.size > 0) slice = setImmediate(next);
+      else this.candidates(word);
     };
-    if (this.#stale.size > 0) slice = setImmediate(next);
+    slice = setImmediate(next);
     return pending.finally(() => clearImmediate(slice));
   }
 
