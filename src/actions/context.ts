@@ -6,6 +6,7 @@ import type { Progress } from "../base/environment.js";
 import { cancelled, LspError } from "../base/errors.js";
 import { listed } from "../base/words.js";
 import { recover } from "../edits/journal/index.js";
+import { Overtaken } from "../edits/land.js";
 import { Call, finishCall, Notes, type Setting } from "../registry/call.js";
 import { catalogFor } from "../registry/catalog.js";
 import type { Registry } from "../registry/registry.js";
@@ -34,7 +35,7 @@ export const transactions = new AsyncLocalStorage<{ workspace: Workspace | undef
 
 /** A server that has said nothing for this long when a call gives up on it is taken to hang. */
 const HUNG_MS = 300_000;
-const REREADS = 5;
+const ATTEMPTS = 10;
 
 /** Gives some work its scope and its deadline. The deadline's timer is all that keeps the process alive meanwhile. */
 export async function withSetting<T>(
@@ -101,13 +102,16 @@ export async function withCall<T>(setting: Setting, terms: Terms, work: (call: C
         const result = await (terms.repeatable ? Call.surviving(once) : once());
         if ((changed = moved()).length === 0) return result;
       } catch (error) {
-        if ((changed = moved()).length === 0) throw error;
+        // A write is planned again only if what it names and what it changes are still as the caller knew them.
+        const replans =
+          error instanceof Overtaken && terms.repeatable && !error.clashes && !error.files.includes(terms.anchor ?? "");
+        if ((changed = replans ? error.files : moved()).length === 0) throw error;
       } finally {
         stopWatching();
       }
-      if (attempt < REREADS) continue;
+      if (attempt < ATTEMPTS) continue;
       throw new LspError("conflict", {
-        message: `${listed(changed)} changed during each of ${REREADS} attempts to answer.`,
+        message: `${listed(changed)} changed during each of ${ATTEMPTS} attempts. Nothing was written.`,
         remedy: "Repeat the call when whatever is writing has finished.",
       });
     }

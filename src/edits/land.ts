@@ -12,6 +12,18 @@ import type { Plan } from "./plan.js";
 /** The journal's name for callers that have none of their own. */
 export const ANONYMOUS = "shell";
 
+/** Files that a plan rests on changed before it could be written. */
+export class Overtaken extends LspError {
+  constructor(
+    message: string,
+    readonly files: string[],
+    /** One of them is a file that the plan changes too. */
+    readonly clashes: boolean,
+  ) {
+    super("conflict", { message, remedy: "Repeat the call, which plans it again on the files as they are now." });
+  }
+}
+
 /** Refuses a draft that reaches beyond the boundary or the workspace, or into what is not the project's to edit. */
 export function checkReach(call: Call, differences: readonly Difference[], within?: string): void {
   for (const { before, after } of differences) {
@@ -57,10 +69,12 @@ export async function land(
     plan.renames?.some(([name]) => wholeWord(name).test(view.workspace.read(file)?.text ?? ""));
   const changed = new Set([...view.outdated(), ...[...view.changed].filter(usesOldName)]);
   if (changed.size > 0) {
-    throw new LspError("conflict", {
-      message: `Nothing was written: ${listed([...changed].map((file) => call.show(file)))} changed during this ${action}.`,
-      remedy: "Repeat the call, which plans it again on the files as they are now.",
-    });
+    const message = `Nothing was written: ${listed([...changed].map((file) => call.show(file)))} changed during this ${action}.`;
+    throw new Overtaken(
+      message,
+      [...changed],
+      [...changed].some((file) => plan.view.overlay.has(file)),
+    );
   }
   const changes = differences.flatMap(({ before, after }): FileChange[] => {
     if (!before || !after || before.file === after.file) {

@@ -159,6 +159,18 @@ test("E6: a file that changes between plan and write is a conflict, and nothing 
   }
 });
 
+test("E6: a write is planned again when another file changes meanwhile, but not when its own does", async () => {
+  const renaming = (meanwhile: Record<string, string>) => {
+    const own = project(typescript.files);
+    // The server starts after the file was read, and before anything is written.
+    const { lsp } = own.newKit({ onProgress: () => own.write(meanwhile) });
+    return lsp({ action: "rename", ...own.cursor, new_name: "hail", apply_edits: true });
+  };
+  expect(await renaming({ "other.py": "greet = 1\n" })).toMatchObject({ applied: true, mentions: [{ count: 1 }] });
+  const edited = { "a.ts": `${typescript.files["a.ts"]}// Later.\n` };
+  await expect(renaming(edited)).rejects.toMatchObject({ code: "conflict" });
+});
+
 test("E9: a Python module that is still imported cannot be deleted", async () => {
   const own = project(python.files);
   await expect(own.kit.transaction((lsp) => lsp.deleteFile("a.py"), { apply_edits: true })).rejects.toMatchObject({
