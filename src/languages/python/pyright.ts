@@ -6,6 +6,7 @@ import { navigation } from "../common.js";
 import { basedpyright } from "../pins/basedpyright.js";
 import { pyright } from "../pins/pyright.js";
 import type { ServerSpec, Start } from "../types.js";
+import { allBranches } from "./branches.js";
 import { findEnvironment, interpreterOf, sitePackages } from "./environment.js";
 import { importFeatures } from "./imports.js";
 
@@ -56,6 +57,7 @@ function driver(client: Client): Driver {
     if (state === "searching" && /^(Found \d+ source files?|No source files found)/.test(message)) state = "ready";
   });
   return {
+    requests: allBranches(client),
     ready: (signal) => channel.until(() => state === "ready" && client.advertises("pullDiagnostics"), signal),
     async changed(events) {
       if (!events.some(({ file, type }) => type !== "changed" && launch.languageId(file))) return;
