@@ -45,7 +45,7 @@ export async function finishWrite(call: Call, action: string, plan: Plan, option
   const written = describeWrite(call, differences, plan.edits);
   if (verdict) {
     const new_errors = verdict.errors.map((each) => diagnosticOf(plan.view, each));
-    written.verification = { status: verdict.status, new_errors, checked_files: verdict.files };
+    written.verification = { status: verdict.status, new_errors, checked_files: verdict.files.toSorted() };
   }
   if (!options.apply_edits || differences.length === 0) return written;
 

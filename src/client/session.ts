@@ -15,7 +15,6 @@ export interface Cursor {
 }
 
 const RETRIED: readonly number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
-const ATTEMPTS = 20;
 
 /** One call's line to a server: every request is answered for this view, and ends with this signal. */
 export class Session {
@@ -43,21 +42,25 @@ export class Session {
     { passing = false } = {},
   ): Promise<Result> {
     const method = typeof type === "string" ? type : type.method;
-    for (let attempt = 1; ; attempt++) {
+    let result: Result | undefined;
+    const isAnswered = async () => {
       const release = this.client.documents.keep(file ?? "");
       try {
         await this.prepare(file, { passing });
         const send: Send = (name, given) => this.#send(name, given, file);
         const instead = this.client.driver.requests?.[method];
-        const result = (await (instead ? instead(params as never, send, this.view) : send(method, params))) as Result;
-        if (method === "workspace/executeCommand" || !this.#openMiscounted(result)) return result;
+        result = (await (instead ? instead(params as never, send, this.view) : send(method, params))) as Result;
+        return method === "workspace/executeCommand" || !this.#openMiscounted(result);
       } catch (error) {
-        // The server dropped the request because its state moved on; `prepare` waits for it to settle.
-        if (!(error instanceof RequestRefused && RETRIED.includes(error.status)) || attempt >= ATTEMPTS) throw error;
+        // The server dropped the request because its state moved on. Not every server says when it has settled.
+        if (error instanceof RequestRefused && RETRIED.includes(error.status)) return false;
+        throw error;
       } finally {
         release();
       }
-    }
+    };
+    await this.client.channel.poll(isAnswered, this.signal);
+    return result as Result;
   }
 
   /** Makes the server ready for this view, and for questions about `file`. */
