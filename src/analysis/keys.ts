@@ -1,5 +1,5 @@
 import { CompletionRequest } from "vscode-languageserver-protocol";
-import { RequestRefused } from "../client/channel.js";
+import { ignoreRefusal } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import type { Place } from "../workspace/source.js";
 import { spelling } from "./navigate.js";
@@ -16,9 +16,7 @@ export async function mayBeKey(call: Call, server: Server, site: Place, declared
   if (!server.language.checksStrings || !declared || !call.owns(declared.file)) return false;
   const found = await server
     .request(CompletionRequest.type, server.at(site), site.file, { passing: true })
-    .catch((error: unknown) => {
-      if (!(error instanceof RequestRefused)) throw error;
-    });
+    .catch(ignoreRefusal);
   const items = Array.isArray(found) ? found : (found?.items ?? []);
   const offered = new Set(items.map(({ label }) => label.replace(/^["']|["']$/g, "")));
   // A string that is its own type is offered alone.

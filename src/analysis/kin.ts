@@ -2,7 +2,7 @@ import { mapLimited } from "../base/async.js";
 import { uniqueBy } from "../base/collections.js";
 import type { Language } from "../languages/types.js";
 import { Notes, type Call } from "../registry/call.js";
-import { placeKey, type Place } from "../workspace/source.js";
+import { placeKey, placeOf, type Place } from "../workspace/source.js";
 import { spelling } from "./navigate.js";
 import { declarationAt, isContainer, type Declaration } from "./outline.js";
 import { listedAbove } from "./supertypes.js";
@@ -37,7 +37,7 @@ export async function kinAmong(
       above.has(placeKey(type)) || (await ancestorsOf(call, type)).some((each) => typeKeys.has(placeKey(each)));
     return isRelated ? [other] : [];
   });
-  return kin.flat().map(({ file, start, end }) => ({ file, start, end }));
+  return kin.flat().map(placeOf);
 }
 
 /** Whether two declarations have the same path in files that stand for one another. */

@@ -4,7 +4,7 @@ import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { closeMatches } from "../base/words.js";
 import { Call } from "../registry/call.js";
-import { comparePlaces, holds, placeKey, type Place } from "../workspace/source.js";
+import { comparePlaces, holds, placeKey, placeOf, type Place } from "../workspace/source.js";
 import { sameName, type Run, type Syntax } from "../workspace/syntax.js";
 import { areTwins } from "./kin.js";
 import { resolveName } from "./navigate.js";
@@ -211,8 +211,4 @@ export function isLinkage(call: Call, { file, start }: Place): boolean {
 function endsWith(path: readonly string[], suffix: readonly string[], syntax: Syntax): boolean {
   const offset = path.length - suffix.length;
   return suffix.length > 0 && suffix.every((part, index) => sameName(path[offset + index] ?? "", part, syntax));
-}
-
-export function placeOf({ file, start, end }: Place): Place {
-  return { file, start, end };
 }

@@ -39,6 +39,11 @@ export class RequestRefused extends LspError {
   }
 }
 
+/** For `catch`, where a refusal is as good as no answer. Any other failure is thrown on. */
+export function ignoreRefusal(error: unknown): undefined {
+  if (!(error instanceof RequestRefused)) throw error;
+}
+
 const STDERR_KEPT = 4000;
 const POLITE_STOP_MS = 1000;
 const LONGEST_PAUSE_MS = 100;

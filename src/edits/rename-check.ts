@@ -99,7 +99,11 @@ function inCode(call: Call, place: Place): boolean {
 }
 
 /** Where a place lies once the rename is made. A place that is edited becomes the new name's. */
-function forward(call: Call, { edits, moves, view, newName }: Renamed, place: Place): Place {
+export function forward(
+  call: Call,
+  { edits, moves, view, newName }: Pick<Renamed, "edits" | "moves" | "view" | "newName">,
+  place: Place,
+): Place {
   const source = call.view.read(place.file);
   const renamed = view.read(moves.find(({ from }) => from === place.file)?.to ?? place.file);
   const [start, end] = [source.offsetAt(place.start), source.offsetAt(place.end)];

@@ -3,12 +3,13 @@ import { check } from "../analysis/diagnostics.js";
 import { resolveName, spelling } from "../analysis/navigate.js";
 import type { References } from "../analysis/references.js";
 import { groupBy, remember } from "../base/collections.js";
-import { RequestRefused } from "../client/channel.js";
+import { ignoreRefusal, RequestRefused } from "../client/channel.js";
 import type { Move, Problem } from "../languages/types.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePoints, holds, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
 import { sameName } from "../workspace/syntax.js";
 import { wholeWord } from "../workspace/view.js";
+import { forward } from "./rename-check.js";
 import { applyEdits, stepsOf } from "./workspace-edit.js";
 
 /** The edits of one rename, gathered from as many requests as it takes to cover every reference. */
@@ -63,9 +64,7 @@ export async function gather(
         (each) => declared.has(placeKey(each)) || handedOver.has(placeKey(each)) || isCovered(each),
       );
     if (!leadsHere) continue;
-    const more = await ask(call, server, site, oldName, newName).catch((error: unknown) => {
-      if (!(error instanceof RequestRefused)) throw error;
-    });
+    const more = await ask(call, server, site, oldName, newName).catch(ignoreRefusal);
     // A clash means that the first edits kept the old name on purpose, as they do for a shorthand property.
     if (more && !merge(all, more)) continue;
     if (!isCovered(site) && all.moves.length === 0) addPlain(site);
@@ -81,12 +80,9 @@ export async function addKeys(call: Call, edits: Map<string, Edit[]>, keys: Plac
   if (open.length === 0) return;
   const draft = call.on(applyEdits(call.view, edits));
   const { findings } = await check(draft, [...new Set(open.map(({ file }) => file))]);
-  const faulted = open.filter(({ file, start }) => {
-    const earlier = (edits.get(file) ?? []).filter(({ range }) => comparePoints(range.end, start) <= 0);
-    const source = call.view.read(file);
-    const shift = source.withEdits(earlier).text.length - source.text.length;
-    const point = draft.view.read(file).pointAt(source.offsetAt(start) + shift);
-    return findings.some((each) => each.severity === "error" && each.file === file && holds(each, point));
+  const faulted = open.filter((key) => {
+    const { file, start } = forward(call, { edits, moves: [], view: draft.view, newName }, key);
+    return findings.some((each) => each.severity === "error" && each.file === file && holds(each, start));
   });
   for (const { file, start, end } of faulted)
     remember(edits, file, () => []).push({ range: { start, end }, newText: newName });

@@ -1,6 +1,6 @@
 import type { Diagnostic, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
 import { mapLimited } from "../base/async.js";
-import { RequestRefused } from "../client/channel.js";
+import { ignoreRefusal } from "../client/channel.js";
 import type { Client } from "../client/client.js";
 import type { Driver } from "../client/types.js";
 import type { Source } from "../workspace/source.js";
@@ -9,13 +9,11 @@ import type { View } from "../workspace/view.js";
 
 /** Resolves once a server that reads its messages in order has read all that was sent so far. */
 export async function roundTrip(client: Client, signal: AbortSignal): Promise<void> {
-  await client.channel.request("$/polylsp/ping", {}, signal).catch((error: unknown) => {
-    if (!(error instanceof RequestRefused)) throw error;
-  });
+  await client.channel.request("$/polylsp/ping", {}, signal).catch(ignoreRefusal);
 }
 
 /** The workspace's files that are in a server's language. */
-function ownFiles({ launch }: Client, view: View): string[] {
+export function ownFiles({ launch }: Client, view: View): string[] {
   return view.textFiles().filter((file) => launch.languageId(file) !== undefined);
 }
 

@@ -6,7 +6,7 @@ import type { View } from "../workspace/view.js";
 import { navigation, words } from "./common.js";
 import { fortls } from "./pins/fortls.js";
 import type { Language } from "./types.js";
-import { roundTrip } from "./drivers.js";
+import { ownFiles, roundTrip } from "./drivers.js";
 
 const EXTENSIONS = words(".f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18");
 
@@ -49,8 +49,8 @@ function driver(client: Client): Driver {
   return {
     // It keeps a byte order mark as text, unless the document is sent as a change.
     async prepare(view) {
-      for (const file of view.textFiles()) {
-        if (resent.has(file) || client.launch.languageId(file) === undefined) continue;
+      for (const file of ownFiles(client, view)) {
+        if (resent.has(file)) continue;
         resent.add(file);
         const source = view.read(file);
         if (!source.bom) continue;

@@ -4,7 +4,7 @@ import { mapLimited } from "../base/async.js";
 import { displayPath } from "../base/paths.js";
 import { listed } from "../base/words.js";
 import type { Client } from "../client/client.js";
-import { RequestRefused } from "../client/channel.js";
+import { ignoreRefusal, RequestRefused } from "../client/channel.js";
 import { pullDiagnostics } from "../client/diagnostics.js";
 import { Session } from "../client/session.js";
 import type { Driver, Send } from "../client/types.js";
@@ -118,9 +118,7 @@ function driver(client: Client): Driver {
       const created = events.filter(({ file, type }) => type === "created" && file.endsWith(".go"));
       for (const { file } of new Map(created.map((event) => [path.dirname(event.file), event])).values()) {
         const params = { textDocument: { uri: client.uri(file) }, position: { line: 0, character: 0 } };
-        await client.channel.request("textDocument/hover", params, signal).catch((error: unknown) => {
-          if (!(error instanceof RequestRefused)) throw error;
-        });
+        await client.channel.request("textDocument/hover", params, signal).catch(ignoreRefusal);
       }
     },
   };

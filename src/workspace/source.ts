@@ -133,3 +133,7 @@ export function holds(span: Span, point: Point): boolean {
 export function placeKey({ file, start }: Pick<Place, "file" | "start">): string {
   return `${file}:${start.line}:${start.character}`;
 }
+
+export function placeOf({ file, start, end }: Place): Place {
+  return { file, start, end };
+}
