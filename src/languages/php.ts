@@ -70,19 +70,29 @@ export const php: Language = {
 
 function driver(client: Client): Driver {
   let indexed = false;
-  // It logs this as soon as it has read of a change, in the same turn in which it answers the next request.
+  let rounds = 0;
+  // It logs this soon after it has read of a change, mostly before it has answered two more requests.
   client.channel.on("window/logMessage", ({ message }: LogMessageParams) => {
-    indexed &&= !message.startsWith("Indexer: Starting");
+    if (!message.startsWith("Indexer: Starting")) return;
+    indexed = false;
+    rounds += 1;
   });
   client.channel.on("indexingEnded", () => (indexed = true));
+  const ready = (signal: AbortSignal) => client.channel.until(() => indexed, signal);
   return {
     changed: (_events, signal) => roundTrip(client, signal).then(() => roundTrip(client, signal)),
-    ready: (signal) => client.channel.until(() => indexed, signal),
+    ready,
     async diagnostics(files, view, signal) {
-      // Its verdicts have no version, so those on texts that it was shown earlier must be in first.
-      await roundTrip(client, signal);
       const session = new Session(client, view, signal);
-      return new Map(await mapLimited(files, async (file) => [file, await pushedDiagnostics(session, file)] as const));
+      // While it indexes, it calls every file clean.
+      for (;;) {
+        await ready(signal);
+        const round = rounds;
+        // Its verdicts have no version, so those on texts that it was shown earlier must be in first.
+        await roundTrip(client, signal);
+        const found = await mapLimited(files, async (file) => [file, await pushedDiagnostics(session, file)] as const);
+        if (round === rounds) return new Map(found);
+      }
     },
   };
 }
