@@ -62,7 +62,19 @@ export async function withSetting<T>(
     const progress: Progress = (message) => options.progress?.(message);
     const { signal } = ending;
     const beforeWrite = () => abortable(options.beforeWrite?.() ?? Promise.resolve(), signal);
-    setting = { caller, catalog, registry, scope, signal, progress, beforeWrite, slots, doubles: new Map() };
+    setting = {
+      caller,
+      catalog,
+      registry,
+      scope,
+      signal,
+      progress,
+      beforeWrite,
+      slots,
+      doubles: new Map(),
+      isApart: false,
+      trials: 0,
+    };
     return await work(setting);
   } catch (error) {
     throw LspError.from(ending.signal.aborted && !(error instanceof LspError) ? ending.signal.reason : error);

@@ -6,11 +6,12 @@ import { counted, listed } from "../base/words.js";
 import { ServerGone } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
-import { mayBeKey } from "./keys.js";
+import { Doubts, type Doubt } from "./doubts.js";
 import { kinAmong } from "./kin.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
 import { couldBeUse, isDeadEnd, isImport, isQuotedName, pastImport, reachOf, type Reach } from "./reach.js";
 import { sitesOf } from "./sites.js";
+import { isChecked, isLooseKey, offersSiblings, trial } from "./trial.js";
 
 export interface References {
   /** Sorted, and with the declarations among them. */
@@ -18,11 +19,11 @@ export interface References {
   declarations: Place[];
   /** Strings that spell the name, or a path that ends in it, and that the server reads as text, as reflection does. */
   quoted: Place[];
-  /** Those of `quoted` that the compiler seems to check against the declaration. Only a change to it can tell. */
-  keys: Place[];
+  /** Those of `references` that only a trial showed. No server leads from them, or renames them. */
+  derived: Place[];
 }
 
-type Verdict = "reference" | "other" | "unresolved" | "built" | "quoted" | "key";
+type Verdict = "reference" | "other" | Doubt;
 
 /**
  * Checks a server's references against the text. Every place that holds the name, or a name that it is imported
@@ -31,7 +32,7 @@ type Verdict = "reference" | "other" | "unresolved" | "built" | "quoted" | "key"
 export class CrossCheck {
   readonly #found = new Map<string, Place>();
   readonly #asked = new Set<string>();
-  readonly #doubts = new Map<string, { site: Place; verdict: Verdict }>();
+  readonly #doubts = new Doubts(this.#found);
   /** The definitions of the places that lead to something else. */
   readonly #elsewhere = new Map<string, Place[]>();
   readonly #declared: Set<string>;
@@ -58,10 +59,37 @@ export class CrossCheck {
       }
       joined = await this.#joinKin(declarations);
     }
-    this.#reportDoubts();
-    const keys = this.#open("key").sort(comparePlaces);
-    const quoted = [...this.#open("quoted"), ...keys].sort(comparePlaces);
-    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted, keys };
+    const derived = await this.#tryChecked();
+    this.#doubts.report(this.call, this.server.name);
+    const quoted = this.#doubts.open("quoted");
+    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted, derived };
+  }
+
+  /** Settles the places that the compiler checks without leading anywhere, and returns those that are references. */
+  async #tryChecked(): Promise<Place[]> {
+    const { call, server, origin } = this;
+    const sites = this.#doubts.open("checked");
+    if (sites.length === 0) return [];
+    // A shorthand property that holds a variable names a member too, which is another symbol.
+    const isMember = (await this.#reachOf()) === "member";
+    const naming = [...this.#found.values()].filter(
+      (place) =>
+        call.owns(place.file) &&
+        spelling(call, place) === spelling(call, this.declarations[0] ?? origin) &&
+        (isMember || this.#declared.has(placeKey(place)) || isImport(call, place)),
+    );
+    const shared = server.slot.placement.choice.spec.servesAnyRoot;
+    const follows = await trial(call, naming, sites, (draft, { file }) =>
+      shared ? draft.connect(server.slot) : draft.server(file),
+    );
+    sites.forEach((site, index) => {
+      if (follows?.[index] !== false) return;
+      if (isQuotedName(call, site)) this.#doubts.set(site, "quoted");
+      else this.#doubts.dismiss(site);
+    });
+    const derived = sites.filter((_, index) => follows?.[index]);
+    this.#add(derived);
+    return derived;
   }
 
   /** Takes in the declarations that belong with these, and the places that were dismissed for leading to them. */
@@ -139,8 +167,7 @@ export class CrossCheck {
       this.#add(confirmed);
       group.forEach((site, index) => {
         const verdict = verdicts[index];
-        if (verdict && verdict !== "reference" && verdict !== "other")
-          this.#doubts.set(placeKey(site), { site, verdict });
+        if (verdict && verdict !== "reference" && verdict !== "other") this.#doubts.set(site, verdict);
       });
     }
   }
@@ -166,7 +193,8 @@ export class CrossCheck {
 
   async #judge(server: Server, site: Place): Promise<Verdict> {
     const { call } = this;
-    const definitions = await pastImport(call, server, site, await resolveName(call, server, site));
+    const nearest = await resolveName(call, server, site);
+    const definitions = await pastImport(call, server, site, nearest);
     const [first] = definitions;
     const isOurs = (place: Place) => this.#declared.has(placeKey(place));
     if (first && isOurs(first)) return "reference";
@@ -175,15 +203,25 @@ export class CrossCheck {
     }
     if (first && this.#found.has(placeKey(first)) && isImport(call, first)) return "reference";
     if (first && this.#isBuilt(first.file) && !this.#isBuilt(site.file)) return "built";
+    const declared = this.declarations.find(({ file }) => call.owns(file));
+    if (declared && isLooseKey(call, site, nearest) && (await this.#reachOf()) === "member") {
+      if (await isChecked(call, server, site)) return "checked";
+      // A literal declares its keys, so this is a pattern that takes apart a value of unknown shape.
+      if (!first) return "unresolved";
+    }
     if (first && !isDeadEnd(call, first)) {
       this.#elsewhere.set(placeKey(site), definitions);
       return "other";
     }
     if (isQuotedName(call, site)) {
-      if ((await this.#reachOf()) === "local") return "other";
-      return (await mayBeKey(call, server, site, this.declarations[0])) ? "key" : "quoted";
+      const reach = await this.#reachOf();
+      if (reach === "local") return "other";
+      if (!declared || !(await isChecked(call, server, site))) return "quoted";
+      return reach === "member" || (await offersSiblings(call, server, site, declared)) ? "checked" : "quoted";
     }
-    return (await couldBeUse(call, server, site, this.declarations, () => this.#reachOf())) ? "unresolved" : "other";
+    if (!(await couldBeUse(call, server, site, this.declarations, () => this.#reachOf()))) return "other";
+    const isMember = declared && (await this.#reachOf()) === "member";
+    return isMember && (await isChecked(call, server, site)) ? "checked" : "unresolved";
   }
 
   #isBuilt(file: string): boolean {
@@ -193,27 +231,5 @@ export class CrossCheck {
 
   #reachOf(): Promise<Reach> {
     return (this.#reach ??= reachOf(this.call, this.server, this.declarations[0]));
-  }
-
-  /** The places with a verdict that nothing has shown to be references since. */
-  #open(wanted: Verdict): Place[] {
-    return [...this.#doubts].flatMap(([key, { site, verdict }]) =>
-      verdict === wanted && !this.#found.has(key) ? site : [],
-    );
-  }
-
-  #reportDoubts(): void {
-    const { call } = this;
-    for (const verdict of ["unresolved", "built"] as const) {
-      const doubts = this.#open(verdict);
-      if (doubts.length === 0) continue;
-      const places = listed(doubts.map((site) => call.show(site)));
-      const uses = `${counted(doubts.length, "use")} of the name`;
-      call.notes.incomplete(
-        verdict === "built"
-          ? `${uses} lead into this package's build output instead of its source, and may be references: ${places}. Read them, or point the importing project at the source.`
-          : `${this.server.name} cannot resolve ${uses}, which may be references: ${places}. Read them, or fix the imports or types there.`,
-      );
-    }
   }
 }

@@ -60,21 +60,10 @@ function statementEnd(scan: Scan, from: number): number {
     assigned ||= char === "=";
     if (literal) offset = literal.end;
     else if (char === "\\") offset += text[offset + 1] === "\r" ? 3 : 2;
-    else offset = "([{".includes(char) ? bracketEnd(scan, offset) : offset + 1;
+    else offset = "([{".includes(char) ? scan.bracketEnd(offset) : offset + 1;
     if (!/\s/.test(char)) end = offset;
   }
   return end;
-}
-
-/** The offset just past the bracket that closes the one at `open`. */
-function bracketEnd(scan: Scan, open: number): number {
-  const { text } = scan.source;
-  for (let [offset, depth] = [open, 0]; offset < text.length; offset++) {
-    const char = text[offset]!;
-    const step = "([{".includes(char) ? 1 : ")]}".includes(char) ? -1 : 0;
-    if (step !== 0 && scan.regionAt(offset) === "code" && (depth += step) === 0) return offset + 1;
-  }
-  return text.length;
 }
 
 /** Moves back over the decorators that a server left out of a range. */
@@ -85,7 +74,7 @@ function decoratedStart(scan: Scan, start: number): number {
   const endOfDecorator = (offset: number) => {
     const length = decorator.exec(text.slice(offset, offset + 200))?.[0].length;
     if (length === undefined || scan.regionAt(offset) !== "code") return undefined;
-    return /[([]/.test(text[offset + length] ?? "") ? bracketEnd(scan, offset + length) : offset + length;
+    return /[([]/.test(text[offset + length] ?? "") ? scan.bracketEnd(offset + length) : offset + length;
   };
   let earliest = start;
   for (let [line, looked] = [lineStartOf(text, start), 0]; looked < 100; looked++) {

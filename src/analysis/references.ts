@@ -1,6 +1,5 @@
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
-import { counted, listed } from "../base/words.js";
 import type { Call, Server } from "../registry/call.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
@@ -17,18 +16,6 @@ export interface Mention {
 
 /** Every reference to what is at a place. Whatever stays uncertain is in the call's notes. */
 export async function findReferences(call: Call, place: Place): Promise<References> {
-  const found = await referencesAndKeys(call, place);
-  if (found.keys.length > 0) {
-    const places = listed(found.keys.map((each) => call.show(each)));
-    call.notes.incomplete(
-      `The name stands in ${counted(found.keys.length, "string")} that the compiler checks as a key, and that may mean this symbol: ${places}. A rename preview shows which do.`,
-    );
-  }
-  return found;
-}
-
-/** The same, for a caller that settles the `keys` itself. */
-export async function referencesAndKeys(call: Call, place: Place): Promise<References> {
   const server = (await call.server(place.file)).require("references");
   const [definitions, direct] = await call.view.workspace.words.prepareDuring(
     spelling(call, place),
@@ -43,14 +30,14 @@ export async function referencesAndKeys(call: Call, place: Place): Promise<Refer
     call.notes.incomplete(
       `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
     );
-    return { references: [], declarations: [], quoted: [], keys: [] };
+    return { references: [], declarations: [], quoted: [], derived: [] };
   }
 
   // A component's server sees only a part of the language that it embeds.
   const foreign = declarations.find(({ file }) => call.owns(file) && isEmbedded(call, server, file));
   if (foreign) {
     const here = await new CrossCheck(call, server, place, declarations, direct).run();
-    const there = await referencesAndKeys(call, foreign);
+    const there = await findReferences(call, foreign);
     const both = uniqueBy([...here.references, ...there.references], placeKey);
     return { ...there, references: both.sort(comparePlaces) };
   }

@@ -19,6 +19,8 @@ export const limits = {
   crossCheckSites: 6000,
   /** Servers of other roots that a read starts in order to check them. */
   crossCheckServers: 4,
+  /** Symbols for which one read, be it a batch or a tree, starts a server to try a draft. */
+  trials: 10,
   /** Servers that one warmup of a directory starts. */
   warmServers: 8,
   /** Files that one verification checks. */

@@ -1,16 +1,14 @@
 import { RenameRequest } from "vscode-languageserver-protocol";
-import { check } from "../analysis/diagnostics.js";
 import { resolveName, spelling } from "../analysis/navigate.js";
 import type { References } from "../analysis/references.js";
 import { groupBy, remember } from "../base/collections.js";
 import { ignoreRefusal, RequestRefused } from "../client/channel.js";
 import type { Move, Problem } from "../languages/types.js";
 import type { Call, Server } from "../registry/call.js";
-import { comparePoints, holds, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
+import { comparePoints, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
 import { sameName } from "../workspace/syntax.js";
 import { wholeWord } from "../workspace/view.js";
-import { forward } from "./rename-check.js";
-import { applyEdits, stepsOf } from "./workspace-edit.js";
+import { stepsOf } from "./workspace-edit.js";
 
 /** The edits of one rename, gathered from as many requests as it takes to cover every reference. */
 interface Gathered {
@@ -33,8 +31,8 @@ export async function gather(
     (each) => call.owns(each.file) && sameName(spelling(call, each), oldName, own.language.syntax),
   );
   const isCovered = (place: Place) => covers(all.edits, place);
-  const addPlain = (place: Place) =>
-    remember(all.edits, place.file, () => []).push({ range: { start: place.start, end: place.end }, newText: newName });
+  const add = ({ file, start, end }: Place, newText = newName) =>
+    remember(all.edits, file, () => []).push({ range: { start, end }, newText });
 
   try {
     merge(all, await ask(call, own, origin, oldName, newName));
@@ -42,11 +40,16 @@ export async function gather(
     if (!(error instanceof RequestRefused)) throw error;
     // The preview still shows what was asked for, with the server's objection as the reason why it fails.
     if (spelled.length === 0) throw error;
-    spelled.forEach(addPlain);
+    for (const site of spelled) add(site);
     const message = `${own.name} refuses this rename: ${error.reason.replace(/\s*\n\s*/g, " ")}`;
     return { ...all, problems: [{ ...origin, message }] };
   }
   if (all.edits.size === 0 && all.moves.length === 0) return all;
+
+  for (const site of found.derived.filter((each) => spelled.includes(each) && !isCovered(each))) {
+    const text = call.scan(site.file);
+    add(site, text.keyForm(site) === "shorthand" ? text.syntax.keys?.longhand(newName, oldName) : newName);
+  }
 
   // A server stops at a barrel, and knows nothing of other projects. Each reference that is left is renamed in turn.
   const declared = new Set([origin, ...found.declarations].map(placeKey));
@@ -67,25 +70,11 @@ export async function gather(
     const more = await ask(call, server, site, oldName, newName).catch(ignoreRefusal);
     // A clash means that the first edits kept the old name on purpose, as they do for a shorthand property.
     if (more && !merge(all, more)) continue;
-    if (!isCovered(site) && all.moves.length === 0) addPlain(site);
+    if (!isCovered(site) && all.moves.length === 0) add(site);
   }
   const echo = echoOf(call, origin, oldName);
-  if (echo && !isCovered(echo)) addPlain(echo);
+  if (echo && !isCovered(echo)) add(echo);
   return all;
-}
-
-/** Adds the edits for those `keys` that do mean the symbol: the compiler faults them once all else is renamed. */
-export async function addKeys(call: Call, edits: Map<string, Edit[]>, keys: Place[], newName: string): Promise<void> {
-  const open = keys.filter((key) => !covers(edits, key));
-  if (open.length === 0) return;
-  const draft = call.on(applyEdits(call.view, edits));
-  const { findings } = await check(draft, [...new Set(open.map(({ file }) => file))]);
-  const faulted = open.filter((key) => {
-    const { file, start } = forward(call, { edits, moves: [], view: draft.view, newName }, key);
-    return findings.some((each) => each.severity === "error" && each.file === file && holds(each, start));
-  });
-  for (const { file, start, end } of faulted)
-    remember(edits, file, () => []).push({ range: { start, end }, newText: newName });
 }
 
 /** The string in a declaration such as `T = TypeVar("T")`, which no server counts as a reference. */

@@ -1,6 +1,6 @@
 import { overriddenOutside } from "../analysis/kin.js";
 import { spelling } from "../analysis/navigate.js";
-import { referencesAndKeys } from "../analysis/references.js";
+import { findReferences } from "../analysis/references.js";
 import { LspError } from "../base/errors.js";
 import type { Call, Server } from "../registry/call.js";
 import type { Place } from "../workspace/source.js";
@@ -8,7 +8,7 @@ import { isIdentifier, sameName } from "../workspace/syntax.js";
 import { noteEmbeddedName } from "./embedders.js";
 import type { Plan } from "./plan.js";
 import { checkRename, filesToCheck } from "./rename-check.js";
-import { addKeys, covers, gather } from "./rename-edits.js";
+import { covers, gather } from "./rename-edits.js";
 import { applyEdits, applySteps } from "./workspace-edit.js";
 
 export interface RenamePlan extends Plan {
@@ -21,7 +21,7 @@ export async function planRename(call: Call, target: Place, newName: string, ver
   const { syntax, id } = server.language;
   const oldName = spelling(call, target);
   checkName(call, server, target, oldName, newName);
-  const found = await referencesAndKeys(call, target);
+  const found = await findReferences(call, target);
   const origin =
     found.declarations.find(
       (each) => sameName(spelling(call, each), oldName, syntax) && call.regionAt(each) === "code",
@@ -35,7 +35,6 @@ export async function planRename(call: Call, target: Place, newName: string, ver
   if (call.slotFor(origin.file).placement.language.id !== id) return planRename(call, origin, newName, verify);
 
   const { edits, moves, problems } = await gather(call, origin, found, oldName, newName);
-  if (problems.length === 0) await addKeys(call, edits, found.keys, newName);
   const edited = applyEdits(call.view, edits);
   const moved = applySteps(
     edited,

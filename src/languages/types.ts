@@ -27,7 +27,7 @@ export interface Language {
   embeds?: readonly string[];
   /** Matches files of other kinds that its server reads from disk, so that a draft of one needs a mirror. */
   imports?: RegExp;
-  /** Its compiler can check a string against the names of a type's members or of a module's exports. */
+  /** Its compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
   checksStrings?: boolean;
   /** Groups of markers. An earlier group wins, even from a higher directory; within a group the nearest does. */
   rootMarkers: readonly (readonly Marker[])[];

@@ -3,6 +3,7 @@ import type { Caller } from "../base/caller.js";
 import { remember } from "../base/collections.js";
 import type { Progress } from "../base/environment.js";
 import { LspError } from "../base/errors.js";
+import { limits } from "../base/limits.js";
 import { displayPath, isInside } from "../base/paths.js";
 import { ServerGone } from "../client/channel.js";
 import type { Client } from "../client/client.js";
@@ -30,8 +31,12 @@ export interface Setting {
   beforeWrite: () => Promise<void>;
   /** The servers that the call is using. */
   slots: Set<Slot>;
-  /** For each server that had to be shown a draft on disk, its double on a mirror. They end with the call. */
+  /** For each server that could not be shown a draft, its double. They end with the call. */
   doubles: Map<Slot, Slot>;
+  /** Every server is a double. See `Call.apart`. */
+  isApart: boolean;
+  /** How many drafts were shown apart. */
+  trials: number;
 }
 
 /** What a call has to say about its own answer. */
@@ -118,6 +123,18 @@ export class Call {
     return new Call(this.setting, view, notes, this.bounded);
   }
 
+  /**
+   * Does some work on a draft with servers that are started for it, so that the usual ones stay warm and other calls go
+   * on. A read that has had its share of these gets nothing.
+   */
+  async apart<T>(draft: View, work: (call: Call) => Promise<T>): Promise<T | undefined> {
+    if (this.bounded && ++this.setting.trials > limits.trials) return undefined;
+    const setting = { ...this.setting, doubles: new Map<Slot, Slot>(), isApart: true };
+    return draft.workspace.trials.hold(true, this.signal, () =>
+      work(new Call(setting, draft, new Notes(), this.bounded)).finally(() => endDoubles(setting)),
+    );
+  }
+
   /** A path, or a place, as text shows it. */
   show(what: string | Pick<Place, "file" | "start">): string {
     if (typeof what === "string") return displayPath(this.root, what);
@@ -160,7 +177,7 @@ export class Call {
 
   async connect(slot: Slot): Promise<Server> {
     const { caller, catalog, signal, slots, progress } = this.setting;
-    const chosen = this.#canShow(slot) ? slot : this.#double(slot);
+    const chosen = !this.setting.isApart && this.#canShow(slot) ? slot : this.#double(slot);
     for (const each of [slot, chosen]) slots.add(each);
     chosen.users.add(progress);
     this.setting.scope.acquaintance.slots.add(slot);
@@ -208,6 +225,7 @@ export class Call {
 
   #double(slot: Slot): Slot {
     return remember(this.setting.doubles, slot, () => {
+      if (this.#canShow(slot)) return new Slot(slot.placement);
       const { workspace } = this.view;
       const mirror = new Mirror(
         workspace,
@@ -220,11 +238,15 @@ export class Call {
 }
 
 /** Lets go of a call's servers, and removes its mirrors. */
-export async function finishCall({ slots, doubles, progress }: Setting): Promise<void> {
-  for (const slot of slots) {
-    slot.users.delete(progress);
+export async function finishCall(setting: Setting): Promise<void> {
+  for (const slot of setting.slots) {
+    slot.users.delete(setting.progress);
     slot.lastUsed = Date.now();
   }
+  await endDoubles(setting);
+}
+
+async function endDoubles({ doubles }: Setting): Promise<void> {
   for (const double of doubles.values()) {
     double.client?.channel.kill();
     await double.stop();

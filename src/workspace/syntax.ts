@@ -35,6 +35,11 @@ export interface Syntax {
   handovers?: (text: Scan, name: string) => Run[][];
   /** Whether a name that does not resolve is no use of anything, such as a label or a keyword argument. */
   isLabel?: (before: string, after: string, word: { name: string; inLinkage: boolean }) => boolean;
+  /** The keys of literals and patterns, whose type may say which member they mean. A shorthand is also a variable. */
+  keys?: {
+    formOf: (text: Scan, name: Run) => "plain" | "shorthand" | undefined;
+    longhand: (key: string, variable: string) => string;
+  };
   /** Matches, at the start of the text after a declared name, all up to a string that must repeat the name. */
   echo?: RegExp;
   /** Matches one decorator or attribute, up to any opening bracket, at the start of a text. */
@@ -191,6 +196,33 @@ export class Scan {
     const { text } = this.source;
     const word = { name: text.slice(start, end), inLinkage: this.inLinkage(start) };
     return this.syntax.isLabel?.(this.codeBefore(start, 200), text.slice(end, end + 200), word) === true;
+  }
+
+  /** The offset just past the bracket that closes the one at `open`. */
+  bracketEnd(open: number): number {
+    const { text } = this.source;
+    for (let [offset, depth] = [open, 0]; offset < text.length; offset++) {
+      const char = text[offset]!;
+      const step = "([{".includes(char) ? 1 : ")]}".includes(char) ? -1 : 0;
+      if (step !== 0 && this.regionAt(offset) === "code" && (depth += step) === 0) return offset + 1;
+    }
+    return text.length;
+  }
+
+  /** The innermost bracket that is open at an offset. */
+  openerBefore(offset: number): string | undefined {
+    for (let [at, depth] = [offset - 1, 0]; at >= 0; at--) {
+      const character = this.source.text[at]!;
+      if (!"()[]{}".includes(character) || this.regionAt(at) !== "code") continue;
+      if (")]}".includes(character)) depth += 1;
+      else if (depth-- === 0) return character;
+    }
+    return undefined;
+  }
+
+  /** See `Syntax.keys`. */
+  keyForm({ start, end }: Place): "plain" | "shorthand" | undefined {
+    return this.syntax.keys?.formOf(this, { start: this.source.offsetAt(start), end: this.source.offsetAt(end) });
   }
 
   /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */

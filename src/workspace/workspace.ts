@@ -14,6 +14,8 @@ import { WordIndex } from "./word-index.js";
 export class Workspace {
   /** Keeps a draft from other callers. There is one per workspace, because locks per server would deadlock. */
   readonly lock = new ReadWriteLock();
+  /** Held by work that starts servers for itself, so that their memory does not add up. */
+  readonly trials = new ReadWriteLock();
   readonly tree: Tree;
   readonly words: WordIndex;
   /** Goes up with every change seen. */

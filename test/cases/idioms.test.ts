@@ -1,7 +1,7 @@
 // Ways of writing that real projects are full of, and that servers report oddly.
 import { expect, test } from "vitest";
 import { greeters, python, typescript } from "../support/greeters.js";
-import { project, renamed, TSCONFIG, type Files } from "../support/project.js";
+import { project, renamed, TSCONFIG } from "../support/project.js";
 
 test.each(greeters)("$language: a draft of a file that was never opened breaks its checked users", async (greeter) => {
   const { a, b, breaking, files } = greeter;
@@ -79,50 +79,6 @@ test("a string that spells the name is pointed out, and is neither a reference n
     in_strings,
   });
   expect(own.read("c.py")).toBe(mock);
-});
-
-const CART = "export interface Cart {\n  ‸«total»: number;\n  size: number;\n}\n";
-
-test.each<[string, Files]>([
-  [
-    "a picked member",
-    { "a.ts": CART, "b.ts": 'import type { Cart } from "./a";\nexport type Sum = Pick<Cart, "«total»">;\n' },
-  ],
-  [
-    "a module's export",
-    {
-      "a.ts": "export function ‸«total»() {}\nexport function size() {}\n",
-      "b.ts": 'import * as a from "./a";\nconst x = a.«total», keys: (keyof typeof a)[] = ["size", "«total»"];\n',
-    },
-  ],
-])("a string that is checked as a key is a doubt to a read, and is renamed: %s", async (_, marked) => {
-  const files = { ...marked, "tsconfig.json": TSCONFIG, "c.ts": 'export const label: "total" | "other" = "total";\n' };
-  const own = project(files);
-  const { complete, warnings } = await own.lsp({ action: "references", ...own.cursor });
-  expect({ complete, warnings }).toEqual({
-    complete: false,
-    warnings: [expect.stringMatching(/1 string .* b\.ts:2:\d+\./)],
-  });
-  const answer = await own.lsp({ action: "rename", ...own.cursor, new_name: "grandTotal", apply_edits: true });
-  expect(answer).toMatchObject({ complete: true, in_strings: [{ file: own.path("c.ts"), count: 2 }] });
-  expect(own.snapshot()).toEqual(
-    Object.fromEntries(Object.entries(files).map(([file, text]) => [file, renamed(text as string, "grandTotal")])),
-  );
-});
-
-test("a key of another type with the same members is not renamed", async () => {
-  const twin = 'interface Order { total: number; size: number }\nexport type Sum = Pick<Order, "total">;\n';
-  const own = project({ "tsconfig.json": TSCONFIG, "a.ts": CART, "b.ts": twin });
-  const answer = await own.lsp({ action: "rename", ...own.cursor, new_name: "sum", apply_edits: true });
-  expect(answer).toMatchObject({ complete: true, applied_files: [own.path("a.ts")] });
-});
-
-test("Python: a TypedDict's field is renamed with its keys", async () => {
-  const a = "from typing import TypedDict\n\n\nclass Cart(TypedDict):\n    ‸«total»: int\n    size: int\n";
-  const b = 'from a import Cart\n\ncart: Cart = {"«total»": 1, "size": 2}\nprint(cart["«total»"], {"total": 0})\n';
-  const own = project({ "pyproject.toml": "", "a.py": a, "b.py": b });
-  await own.lsp({ action: "rename", ...own.cursor, new_name: "amount", apply_edits: true });
-  expect([own.read("a.py"), own.read("b.py")]).toEqual([a, b].map((text) => renamed(text, "amount")));
 });
 
 test.each(["from", "of", "type", "as"])("a function that is named like the contextual keyword `%s`", async (name) => {

@@ -2,6 +2,7 @@ import { literalsIn, type Syntax } from "../../workspace/syntax.js";
 import { anyOf, quotedStrings, slashComments, words } from "../common.js";
 import { handovers } from "./commonjs.js";
 import { literalsWithJsx } from "./jsx.js";
+import { keys } from "./keys.js";
 
 const plain: Syntax = {
   identifier: /#?[\p{ID_Start}_$][\p{ID_Continue}$]*/u,
@@ -31,6 +32,7 @@ const plain: Syntax = {
     isContextualKeyword(before, after) ||
     (inLinkage ? /\*\s*as\s+$/.test(before) : /[{,]\s*$/.test(before) && /^\s*:/.test(after)),
   handovers,
+  keys,
   decorator: /^@[\w$.]+/,
   declarationPrefix: /(?:\b(?:export|default|declare|const|let|var|using|await)\s+)+$/,
 };
