@@ -19,7 +19,7 @@ export interface References {
   declarations: Place[];
   /** Strings that spell the name, or a path that ends in it, and that the server reads as text, as reflection does. */
   quoted: Place[];
-  /** Those of `references` that only a trial showed. No server leads from them, or renames them. */
+  /** Those of `references` that only a draft showed. No server leads from them, or renames them. */
   derived: Place[];
 }
 

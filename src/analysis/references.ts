@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
 import type { Call, Server } from "../registry/call.js";
-import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
+import { comparePlaces, placeKey, Source, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
 import { CrossCheck, type References } from "./cross-check.js";
 import { referencesFrom, resolveName, spelling } from "./navigate.js";
@@ -26,12 +26,8 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
   const inAnswer = named.filter((each) => known.has(placeKey(each)));
   const declarations = inAnswer.length > 0 ? inAnswer : named.length > 0 ? named.slice(0, 1) : definitions.slice(0, 1);
   noteBlindSpots(call, server);
-  if (declarations.length === 0 && direct.length === 0) {
-    call.notes.incomplete(
-      `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
-    );
-    return { references: [], declarations: [], quoted: [], derived: [] };
-  }
+  if (declarations.length === 0 && direct.length === 0)
+    return (await inAllBranches(call, server, place)) ?? unknown(call, server, place);
 
   // A component's server sees only a part of the language that it embeds.
   const foreign = declarations.find(({ file }) => call.owns(file) && isEmbedded(call, server, file));
@@ -44,12 +40,37 @@ export async function findReferences(call: Call, place: Place): Promise<Referenc
 
   // Asked at an alias, a server may give only the alias's uses.
   const origin = inAnswer.length === 0 && named[0] && call.owns(named[0].file) ? named[0] : place;
-  const references = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin)), origin];
-  if (origin !== place) references.push(place);
+  const listed = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin))];
+  // A declaration that is not even its own reference lies in code that the server skips.
+  const skipped = listed.length === 0 && (await inAllBranches(call, server, place));
+  if (skipped) return skipped;
+  const references = origin === place ? listed : [...listed, origin, place];
   const targets = declarations.length > 0 ? declarations : [place];
   const whole = await new CrossCheck(call, server, origin, targets, references).run();
   call.remember(server, whole.references);
   return whole;
+}
+
+/** Asks again in a draft in which the code for other platforms counts, if the project has any. */
+async function inAllBranches(call: Call, server: Server, place: Place): Promise<References | undefined> {
+  const { id, withAllBranches } = server.language;
+  if (!withAllBranches) return undefined;
+  const files = call.view.textFiles().filter((file) => call.catalog.languageOf(file)?.id === id);
+  const drafts = files.flatMap((file) => {
+    const { text = "" } = call.view.find(file) ?? {};
+    const open = withAllBranches(text);
+    return open === text ? [] : [[file, Source.fromText(file, open)] as const];
+  });
+  if (drafts.length === 0) return undefined;
+  const found = await call.apart(call.view.with(drafts), (draft) => findReferences(draft, place));
+  return found ? { ...found, derived: found.references } : unknown(call, server, place);
+}
+
+function unknown(call: Call, server: Server, place: Place): References {
+  call.notes.incomplete(
+    `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
+  );
+  return { references: [], declarations: [], quoted: [], derived: [] };
 }
 
 function isEmbedded(call: Call, { language }: Server, file: string): boolean {

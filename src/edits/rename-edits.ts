@@ -44,7 +44,7 @@ export async function gather(
     const message = `${own.name} refuses this rename: ${error.reason.replace(/\s*\n\s*/g, " ")}`;
     return { ...all, problems: [{ ...origin, message }] };
   }
-  if (all.edits.size === 0 && all.moves.length === 0) return all;
+  if (all.edits.size + all.moves.length + found.derived.length === 0) return all;
 
   for (const site of found.derived.filter((each) => spelled.includes(each) && !isCovered(each))) {
     const text = call.scan(site.file);

@@ -29,6 +29,8 @@ export interface Language {
   imports?: RegExp;
   /** Its compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
   checksStrings?: boolean;
+  /** Rewrites a file so that its server skips no branch as meant for another platform. No position may move. */
+  withAllBranches?: (text: string) => string;
   /** Groups of markers. An earlier group wins, even from a higher directory; within a group the nearest does. */
   rootMarkers: readonly (readonly Marker[])[];
   /** The first is the default; the others are alternatives. */

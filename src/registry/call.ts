@@ -130,9 +130,8 @@ export class Call {
   async apart<T>(draft: View, work: (call: Call) => Promise<T>): Promise<T | undefined> {
     if (this.bounded && ++this.setting.trials > limits.trials) return undefined;
     const setting = { ...this.setting, doubles: new Map<Slot, Slot>(), isApart: true };
-    return draft.workspace.trials.hold(true, this.signal, () =>
-      work(new Call(setting, draft, new Notes(), this.bounded)).finally(() => endDoubles(setting)),
-    );
+    const run = () => work(new Call(setting, draft, this.notes, this.bounded)).finally(() => endDoubles(setting));
+    return this.setting.isApart ? run() : draft.workspace.trials.hold(true, this.signal, run);
   }
 
   /** A path, or a place, as text shows it. */

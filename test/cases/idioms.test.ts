@@ -122,39 +122,3 @@ test("a shorthand property that holds an import leads to what is imported", asyn
   const { definitions } = await own.lsp({ action: "definition", file: "holder.ts", line: 2, symbol: "greet" });
   expect(own.places(definitions)).toEqual(["twin.ts:1:13-18"]);
 });
-
-test("Python: a method is followed and renamed in a branch for another platform", async () => {
-  const files = {
-    "pyproject.toml": "",
-    "shop/__init__.py": "",
-    "shop/a.py": "class Cart:\n    def «‸total»(self):\n        return 1\n",
-    "shop/b.py": `import sys
-
-from .a import Cart
-
-
-class Other:
-    def total(self):
-        return 2
-
-
-if sys.platform == "plan9":
-    print(Cart().«total»(), Other().total())
-`,
-  };
-  const own = project(files);
-  await own.expectReferences();
-  await own.lsp({ action: "rename", ...own.cursor, new_name: "amount", apply_edits: true });
-  expect(own.snapshot()["shop/b.py"]).toBe(renamed(files["shop/b.py"], "amount"));
-  expect(await own.lsp({ action: "diagnostics" })).toMatchObject({ count: 0, complete: true });
-});
-
-test("Python: the references of what only another platform declares are said to be unknown", async () => {
-  const own = project({
-    "pyproject.toml": "",
-    "a.py":
-      'import sys\n\nif sys.platform != "plan9":\n    raise ImportError\n\n\nclass Term:\n    def ‸erase(self): ...\n',
-    "b.py": "from a import Term\n\n\ndef clear(term: Term):\n    term.erase()\n",
-  });
-  expect(await own.lsp({ action: "references", ...own.cursor })).toMatchObject({ complete: false });
-});

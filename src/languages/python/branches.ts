@@ -1,4 +1,9 @@
-import type { Location, Position, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import type {
+  DocumentSymbol,
+  DocumentSymbolParams,
+  Location,
+  TextDocumentPositionParams,
+} from "vscode-languageserver-protocol";
 import { remember } from "../../base/collections.js";
 import type { Client } from "../../client/client.js";
 import type { Driver, Send } from "../../client/types.js";
@@ -13,9 +18,13 @@ const STAND_INS: Record<string, string> = {
 const CONSTANTS = /(?<![\w.])(?:sys\.platform|sys\.version_info|os\.name)\b/g;
 const COPY = "__all_branches__";
 
+export function withAllBranches(text: string): string {
+  return text.replace(CONSTANTS, (constant) => STAND_INS[constant]!);
+}
+
 /**
- * pyright resolves nothing in a branch for another platform or version of Python. Such a place is asked about again
- * in a copy of its file, open only for the question, in which every branch can be taken.
+ * pyright resolves and outlines nothing in a branch for another platform or version of Python. It is asked again in a
+ * copy of the file, open only for the question, in which every branch can be taken.
  */
 export function allBranches(client: Client): Driver["requests"] {
   const { channel } = client;
@@ -23,10 +32,10 @@ export function allBranches(client: Client): Driver["requests"] {
   const copies = new Map<string, { uri: string; users: number }>();
   let made = 0;
 
-  async function inCopy(params: TextDocumentPositionParams, text: string, send: Send): Promise<Location[]> {
-    const own = params.textDocument.uri;
-    const ask = async (uri: string, position: Position) =>
-      (await send<Location[] | null>("textDocument/definition", { textDocument: { uri }, position })) ?? [];
+  async function inCopy<T>(own: string, view: View, ask: (copy: { uri: string }) => Promise<T[] | null>): Promise<T[]> {
+    const original = view.find(client.fileOf(own) ?? "")?.text ?? "";
+    const text = withAllBranches(original);
+    if (text === original) return [];
     const copy = remember(copies, own, () => {
       const uri = own.replace(/(\.pyi?)?$/, `${COPY}${++made}$1`);
       channel.notify("textDocument/didOpen", { textDocument: { uri, text, version: 1, languageId: "python" } });
@@ -34,11 +43,7 @@ export function allBranches(client: Client): Driver["requests"] {
     });
     copy.users += 1;
     try {
-      const found = await ask(copy.uri, params.position);
-      // What such a branch itself declares stays unknown, as other files' uses of it are.
-      for (const { uri, range } of found)
-        if (uri.includes(COPY) && (await ask(own, range.start)).length === 0) return [];
-      return found.map((each) => (each.uri.includes(COPY) ? { ...each, uri: own } : each));
+      return (await ask({ uri: copy.uri })) ?? [];
     } finally {
       if (--copy.users === 0 && copies.delete(own))
         channel.notify("textDocument/didClose", { textDocument: { uri: copy.uri } });
@@ -46,16 +51,40 @@ export function allBranches(client: Client): Driver["requests"] {
   }
 
   return {
-    async "textDocument/definition"(params: TextDocumentPositionParams, send: Send, view: View) {
-      const found = await send<Location[] | null>("textDocument/definition", params);
-      if (found?.length) return found;
-      const { text = "" } = view.find(client.fileOf(params.textDocument.uri) ?? "") ?? {};
-      const open = text.replace(CONSTANTS, (constant) => STAND_INS[constant]!);
-      return open === text ? found : inCopy(params, open, send);
+    async "textDocument/definition"({ textDocument, position }: TextDocumentPositionParams, send: Send, view: View) {
+      const ask = (params: TextDocumentPositionParams) => send<Location[] | null>("textDocument/definition", params);
+      const direct = await ask({ textDocument, position });
+      if (direct?.length) return direct;
+      const found = await inCopy(textDocument.uri, view, (copy) => ask({ textDocument: copy, position }));
+      // Where each branch declares the name, this platform's declaration stands for them all.
+      const [taken, skipped]: [Location[], Location[]] = [[], []];
+      for (const { uri, range } of found) {
+        const isOwn = uri.includes(COPY);
+        const isSkipped = isOwn && !(await ask({ textDocument, position: range.start }))?.length;
+        (isSkipped ? skipped : taken).push({ uri: isOwn ? textDocument.uri : uri, range });
+      }
+      return [...taken, ...skipped];
+    },
+    async "textDocument/documentSymbol"({ textDocument }: DocumentSymbolParams, send: Send, view: View) {
+      const ask = (document: { uri: string }) =>
+        send<DocumentSymbol[] | null>("textDocument/documentSymbol", { textDocument: document });
+      return withMissing((await ask(textDocument)) ?? [], await inCopy(textDocument.uri, view, ask));
     },
     async "textDocument/references"(params: object, send: Send) {
       const found = await send<Location[] | null>("textDocument/references", params);
       return found?.filter(({ uri }) => !uri.includes(COPY));
     },
   };
+}
+
+function withMissing(own: DocumentSymbol[], all: DocumentSymbol[]): DocumentSymbol[] {
+  if (all.length === 0) return own;
+  const named = (symbols: DocumentSymbol[], name: string) => symbols.find((each) => each.name === name);
+  return [
+    ...own.map((each) => ({
+      ...each,
+      children: withMissing(each.children ?? [], named(all, each.name)?.children ?? []),
+    })),
+    ...all.filter(({ name }) => !named(own, name)),
+  ];
 }

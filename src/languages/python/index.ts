@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Language } from "../types.js";
+import { withAllBranches } from "./branches.js";
 import { sitePackages } from "./environment.js";
 import { addMissingImports } from "./missing.js";
 import { updateImports } from "./move.js";
@@ -15,6 +16,7 @@ export const python: Language = {
   extensions: { ".py": "python", ".pyi": "python" },
   shebangs: [[/\bpython[\d.]*\b/, "python"]],
   checksStrings: true,
+  withAllBranches,
   rootMarkers: [
     [{ name: "pyproject.toml", containing: /^\[tool\.uv\.workspace\]/m }],
     ["pyrightconfig.json", "pyproject.toml", "setup.py", "setup.cfg"],
