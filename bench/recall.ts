@@ -1,25 +1,30 @@
 // Recall of cold `references` answers, judged by each language's own checker, and the size of their text.
-// Usage: npm run bench:recall -- [viem] [rich] [cobra] [--size 50] [--seed 1]
+// Usage: npm run bench:recall -- [viem] [rich] [cobra] [members] [text] [--size 50] [--seed 1]
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { benchCache, copyOf, CORPORA, corpus, type CorpusName } from "./corpora.js";
 import { judge, type Complaint } from "./judges.js";
+import { membersIn } from "./members.js";
 import { declarationsIn, median, shuffled, type Declared } from "./sample.js";
-
-type Row = Record<"declarations" | "incomplete" | "silently missed", number> & Record<string, string | number>;
 
 const { createToolkit } = (await import(new URL("../dist/index.js", import.meta.url).href)) as typeof import("polylsp");
 const options = { size: { type: "string", default: "50" }, seed: { type: "string", default: "1" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
-const rows: Row[] = [];
-for (const name of CORPORA.filter((each) => positionals.length === 0 || positionals.includes(each))) {
+const isWanted = (part: string) => positionals.length === 0 || positionals.includes(part);
+const pools = [
+  ...CORPORA.map((name) => ({ label: name, name, find: declarationsIn })),
+  { label: "members", name: "viem", find: membersIn } as const,
+];
+
+const rows: object[] = [];
+for (const { label, name, find } of pools.filter((each) => isWanted(each.label))) {
   const root = corpus(name);
-  const sample = shuffled(declarationsIn(name, root), values.seed).slice(0, Number(values.size));
+  const sample = shuffled(find(name, root), values.seed).slice(0, Number(values.size));
   const placesOf = judgeOf(name);
-  const row = { name, declarations: sample.length, places: 0, found: 0, "silently missed": 0, incomplete: 0 };
+  const row = { label, declarations: sample.length, places: 0, found: 0, "silently missed": 0, incomplete: 0 };
   for (const declared of sample) {
     const { file, line, character } = declared;
     const kit = createToolkit({ root });
@@ -37,33 +42,33 @@ for (const name of CORPORA.filter((each) => positionals.length === 0 || position
       console.log(name, `${file}:${line}`, declared.name, missed, answer.warnings);
   }
   rows.push(row);
+  // The share for members is reported without a limit: it follows from how much of the project has no types.
+  if (row["silently missed"] > 0 || (label === name && row.incomplete > sample.length * 0.05)) process.exitCode = 1;
 }
 console.table(rows);
-const total = (column: "declarations" | "incomplete" | "silently missed") =>
-  rows.reduce((sum, row) => sum + row[column], 0);
-if (total("silently missed") > 0 || total("incomplete") > total("declarations") * 0.05) process.exitCode = 1;
+if (isWanted("text")) console.table(await sizesOnViem());
 
-if (positionals.length === 0 || positionals.includes("viem")) console.table(await sizesOnViem());
-
-/** How many times smaller the default text is than grep's, for ten times the sample, in all and by keyword. */
+/** How many times smaller the default text is than grep's, for ten times the sample, in all and by kind. */
 async function sizesOnViem() {
   const root = corpus("viem");
   const kit = createToolkit({ root });
-  const sample = shuffled(declarationsIn("viem", root), values.seed).slice(0, Number(values.size) * 10);
-  const sizes: { kind: string | undefined; ours: number; grep: number; complete: boolean }[] = [];
-  for (const { file, line, character, name } of sample) {
+  const all = [...declarationsIn("viem", root), ...membersIn("viem", root)];
+  const sample = shuffled(all, values.seed).slice(0, Number(values.size) * 10);
+  const sizes: { kinds: (string | undefined)[]; ours: number; grep: number; complete: boolean }[] = [];
+  for (const { file, line, character, name, topLevel } of sample) {
     const text = await kit.tool.call({ action: "references", file, line, character });
     const grep = ["-rnw", "-C2", "--exclude-dir=node_modules", "--exclude-dir=.git", "-e", name];
+    const keyword = /function|class|type|const/.exec(linesOf(root, file)[line - 1]!)?.[0];
     sizes.push({
-      kind: /function|class|type|const/.exec(linesOf(root, file)[line - 1]!)?.[0],
+      kinds: topLevel ? [keyword, "top level", "all"] : ["member", "all"],
       ours: Buffer.byteLength(text),
       grep: spawnSync("grep", grep, { cwd: root, maxBuffer: 2 ** 28 }).stdout.length,
       complete: !text.split("\n")[0]!.includes("INCOMPLETE"),
     });
   }
   await kit.close();
-  return ["function", "class", "type", "const", "all"].map((kind) => {
-    const own = sizes.filter((each) => kind === "all" || each.kind === kind);
+  return ["function", "class", "type", "const", "top level", "member", "all"].map((kind) => {
+    const own = sizes.filter(({ kinds }) => kinds.includes(kind));
     const sum = (side: "ours" | "grep") => own.reduce((bytes, each) => bytes + each[side], 0);
     return {
       kind,
@@ -102,7 +107,7 @@ function judgeOf(name: CorpusName): (declared: Declared) => string[] {
     return fresh;
   };
   return (declared) => {
-    const complaints = (known[`${declared.file}:${declared.line}`] ??= spoil(declared));
+    const complaints = (known[`${declared.file}:${declared.line}:${declared.character}`] ??= spoil(declared));
     fs.writeFileSync(store, JSON.stringify(known));
     const holds = (text = "") => text.split(/\W+/).includes(declared.name);
     const own = complaints.filter(

@@ -1,5 +1,5 @@
 // Seeded random refactors of real projects, with each language's own checker as judge.
-// Usage: npm run bench:refactor -- [viem] [rich] [cobra] [--only rename,move_file,move_symbol] [--scale 1] [--seed 1]
+// Usage: npm run bench:refactor -- [viem] [rich] [cobra] [--only rename,move_file,move_symbol,member] [--scale 1] [--seed 1]
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,12 +7,14 @@ import { parseArgs } from "node:util";
 import type { Input, LspError, Toolkit } from "polylsp";
 import { copyOf, CORPORA, run, sourcesOf, type CorpusName } from "./corpora.js";
 import { judge } from "./judges.js";
+import { membersIn } from "./members.js";
 import { declarationsIn, median, shuffled } from "./sample.js";
 
-type Kind = "rename" | "move_file" | "move_symbol";
+/** `member` is the rename of a member of a type, a class or a namespace. */
+type Kind = "rename" | "move_file" | "move_symbol" | "member";
 
 const COUNTS: Record<CorpusName, Partial<Record<Kind, number>>> = {
-  viem: { rename: 130, move_file: 70, move_symbol: 50 },
+  viem: { rename: 130, move_file: 70, move_symbol: 50, member: 40 },
   rich: { rename: 35, move_file: 15 },
   cobra: { rename: 50 },
 };
@@ -33,11 +35,13 @@ const rows: { kind: Kind; harmless: number; refused: number; [column: string]: u
 for (const name of CORPORA.filter((each) => positionals.length === 0 || positionals.includes(each)))
   await measure(name);
 console.table(rows);
-for (const [movesSymbols, share] of [
-  [false, 0.05],
-  [true, 0.1],
-] as const) {
-  const own = rows.filter(({ kind }) => (kind === "move_symbol") === movesSymbols);
+// Refusals for members have no limit: they follow from how much of the project has no types.
+const LIMITS: [Kind[], number][] = [
+  [["rename", "move_file"], 0.05],
+  [["move_symbol"], 0.1],
+];
+for (const [kinds, share] of LIMITS) {
+  const own = rows.filter(({ kind }) => kinds.includes(kind));
   if (own.reduce((spare, { harmless, refused }) => spare + harmless * share - refused, 0) < 0) process.exitCode = 1;
 }
 
@@ -64,7 +68,7 @@ async function measure(name: CorpusName): Promise<void> {
     const unjudged: Input[] = [];
     const total = Math.ceil(count * Number(values.scale));
     for (let index = 0; index < total; index++) {
-      const collides = kind !== "move_symbol" && index % 5 === 4;
+      const collides = (kind === "rename" || kind === "move_file") && index % 5 === 4;
       const input = pick(name, root, kind, index, collides);
       const started = performance.now();
       const refusal = await attempt(kit, input);
@@ -101,6 +105,10 @@ async function measure(name: CorpusName): Promise<void> {
 /** One refactor of the project as it now stands. A collision takes the name of a neighbour, or the path of another file. */
 function pick(name: CorpusName, root: string, action: Kind, index: number, collides: boolean): Input {
   const seed = `${values.seed}:${action}:${index}`;
+  if (action === "member") {
+    const { file, line, character, name: old } = shuffled(membersIn(name, root), seed)[0]!;
+    return { action: "rename", file, line, character, new_name: `${old}M${index}`, apply_edits: true };
+  }
   const files = shuffled(sourcesOf(name, root), seed).filter((file) => !/__\w+__\.py$/.test(file));
   if (action === "move_file") {
     const [file, other] = files as [string, string];
