@@ -45,7 +45,7 @@ for (const { label, name, find } of pools.filter((each) => isWanted(each.label))
   // The share for members is reported without a limit: it follows from how much of the project has no types.
   if (row["silently missed"] > 0 || (label === name && row.incomplete > sample.length * 0.05)) process.exitCode = 1;
 }
-console.table(rows);
+if (rows.length > 0) console.table(rows);
 if (isWanted("text")) console.table(await sizesOnViem());
 
 /** How many times smaller the default text is than grep's, for ten times the sample, in all and by kind. */

@@ -4,7 +4,7 @@ import type { Language } from "../languages/types.js";
 import { Notes, type Call } from "../registry/call.js";
 import { placeKey, placeOf, type Place } from "../workspace/source.js";
 import { spelling } from "./navigate.js";
-import { declarationAt, isContainer, type Declaration } from "./outline.js";
+import { declarationAt, isContainer, isNested, type Declaration } from "./outline.js";
 import { listedAbove } from "./supertypes.js";
 
 /**
@@ -21,7 +21,7 @@ export async function kinAmong(
   const candidates = namesakes.filter(({ file }) => call.owns(file) && call.catalog.languageOf(file));
   const mayOverride = own.some((each) => outline?.overrides?.test(spelling(call, each)));
   const mayTwin = ({ file }: Place) =>
-    own.some((each) => each.file !== file && modules?.areTwins?.(call.view, each.file, file));
+    own.some((each) => (each.file === file ? outline?.rebinds : modules?.areTwins?.(call.view, each.file, file)));
   if (!candidates.some((each) => mayOverride || mayTwin(each))) return [];
 
   const ours = await outlined(call, own);
@@ -40,10 +40,12 @@ export async function kinAmong(
   return kin.flat().map(placeOf);
 }
 
-/** Whether two declarations have the same path in files that stand for one another. */
+/** Whether two declarations have the same path in files that stand for one another, or in one scope that rebinds it. */
 export function areTwins(call: Call, one: Declaration, other: Declaration): boolean {
-  if (one.file === other.file || one.path.join("\n") !== other.path.join("\n")) return false;
-  return call.catalog.languageOf(one.file)?.modules?.areTwins?.(call.view, one.file, other.file) === true;
+  if (one.path.join("\n") !== other.path.join("\n")) return false;
+  const { outline, modules } = call.catalog.languageOf(one.file) ?? {};
+  if (one.file === other.file) return outline?.rebinds === true && !isNested(one) && !isNested(other);
+  return modules?.areTwins?.(call.view, one.file, other.file) === true;
 }
 
 /** The members of libraries' types that these declarations override, where the server does not notice. */

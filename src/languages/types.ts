@@ -134,6 +134,8 @@ export interface OutlineRules {
   heritage?: RegExp;
   /** Matches the names of members that override one of a supertype, where the server takes the two for strangers. */
   overrides?: RegExp;
+  /** A name that one module or type declares twice is one symbol. */
+  rebinds?: boolean;
   /** Matches, at the start of the text after a name, what makes it a call. Default: type arguments and `(`. */
   call?: RegExp;
   /** Matches, at the end of the text before a name, what makes it a call without brackets, as for a decorator. */

@@ -70,15 +70,17 @@ test("Python: the references of what code that never runs declares are said to b
 });
 
 test.each([
-  ["this platform's", "", "‸"],
-  ["the other's", "‸", ""],
-])("Python: a function that each platform declares is one symbol, from %s", async (_, other, own) => {
+  ["this platform's", "pyright", "", "‸"],
+  ["the other's", "pyright", "‸", ""],
+  ["this platform's", "ty", "", "‸"],
+  ["the other's", "ty", "‸", ""],
+])("Python: a function that each platform declares is one symbol, from %s, with %s", async (_, python, other, own) => {
   const files = {
     "pyproject.toml": "",
     "a.py": `import sys\n\nif sys.platform == "plan9":\n    def ${other}«beep»(): ...\nelse:\n    def ${own}«beep»(): ...\n`,
     "b.py": "from a import «beep»\n\n«beep»()\n",
   };
-  const both = project(files);
+  const both = project(files, { servers: { python } });
   await both.expectReferences();
   await both.expectReferences({ symbol: "beep" });
   await both.lsp({ action: "rename", ...both.cursor, new_name: "ring", apply_edits: true });

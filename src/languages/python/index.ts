@@ -31,6 +31,7 @@ export const python: Language = {
   syntax,
   outline: {
     overrides: /^(?!__)/,
+    rebinds: true,
     heritage: /^(?:\[[^\]]*\])?\s*\(([^:]*)\)\s*:/,
     call: /^\s*\(/,
     callPrefix: /^\s*@[\w.]*$(?![\s\S])/m,
