@@ -191,6 +191,18 @@ export class Scan {
     return code;
   }
 
+  /** Up to `length` characters from an offset on, with the comments among them left out. */
+  codeAfter(offset: number, length: number): string {
+    const { text } = this.source;
+    let code = "";
+    for (let at = offset; at < text.length && code.length < length; at++) {
+      const literal = this.literalAt(at);
+      if (literal?.region === "comment") at = literal.end - 1;
+      else code += text[at];
+    }
+    return code;
+  }
+
   /** See `Syntax.isLabel`. */
   isLabel({ start, end }: Run): boolean {
     const { text } = this.source;

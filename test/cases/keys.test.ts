@@ -46,6 +46,16 @@ test.each<[string, Texts]>([
     "a key in checked data",
     usingCart("export const c = [{ «total»: 1 }] as const satisfies Partial<Record<keyof Cart, 1>>[];"),
   ],
+  [
+    "a key that a comment follows",
+    usingCart("export const c: Record<keyof Cart, 1> = { size: 1, «total» /* net */ : 1 };"),
+  ],
+  [
+    "a key beside a name that a banner follows",
+    usingCart(
+      `export const c: Record<keyof Cart, 1> = { «total»: 1, size: 1 };\nconst total = 1, all = total\n${"/".repeat(120)}\nall;`,
+    ),
+  ],
   ["a destructured record", usingCart("export const sum = ({ «total»: all }: Record<keyof Cart, 1>) => all;")],
   [
     "a member of a class that implements it",

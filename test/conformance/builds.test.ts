@@ -63,6 +63,15 @@ test("W8: a Maven build that cannot be imported is named as the cause", async ()
   for (const read of reads) expect(await own.lsp(read)).toMatchObject({ complete: false, warnings: cause });
 });
 
+test("Java: a file of no package may open with a banner, and with a comment that names a package", async () => {
+  const head = `${"/".repeat(100)}\n// This package holds one class.\n`;
+  const own = await served("jdtls", {
+    "A.java": `${head}class A { static void «‸greet»() {} }\n`,
+    "B.java": `${head}class B { void run() { A.«greet»(); } }\n`,
+  });
+  await own.expectReferences();
+});
+
 test("Java: a namesake in the JDK or in a package's name is no doubt, and a definition leads into the JDK", async () => {
   const user = `package shop.size;
 import java.util.ArrayList;

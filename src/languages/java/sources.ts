@@ -5,7 +5,8 @@ import type { Source } from "../../workspace/source.js";
 import type { View } from "../../workspace/view.js";
 
 /** Matches a file up to the end of its package's name, which is group 1. */
-export const PACKAGE = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/|@[\w.]+(?:\([^)]*\))?)*?package\s+([^\s;]+)/;
+export const PACKAGE =
+  /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/|@[\w.]+(?![\w.])(?:\([^)]*\))?)*?package\s+([^\s;]+)/;
 
 export function packageOf({ text }: Source): string[] {
   return PACKAGE.exec(text)?.[1]?.split(".") ?? [];

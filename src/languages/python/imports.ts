@@ -37,7 +37,7 @@ export function statementsIn(text: Scan): Statement[] {
     const start = match.index;
     if (text.regionAt(start) !== "code") return [];
     const listStart = start + match[0].length;
-    const list = /^[ \t]*\((?:#.*|[^#)])*\)|^(?:\\\r?\n|[^;#\r\n])*/.exec(code.slice(listStart))![0].trimEnd();
+    const list = /^[ \t]*\((?:#.*(?!.)|[^#)])*\)|^(?:\\\r?\n|[^;#\r\n])*/.exec(code.slice(listStart))![0].trimEnd();
     const plain = list.replace(/#.*|\\/g, (skipped) => " ".repeat(skipped.length));
     const names = Array.from(plain.matchAll(/([\p{ID_Continue}.]+|\*)(?:\s+as\s+(\p{ID_Continue}+))?/gu), (item) => {
       const at = listStart + item.index;

@@ -81,7 +81,7 @@ export function relisted(list: ts.Node, dropped: (node: ts.Node) => boolean, add
   const items = elements.map((node) => {
     const lead = text.slice(at, node.getStart());
     const [after = "", mark, tail = ""] =
-      /^(\s*,)?((?:[ \t]*\/\*.*?\*\/)*[ \t]*\/\/.*|(?:[ \t]*\/\*.*?\*\/)+(?=[ \t]*\r?\n))?/.exec(
+      /^(\s*,)?((?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*\/\/.*|(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)+(?=[ \t]*\r?\n))?/.exec(
         text.slice(node.end, list.end),
       ) ?? [];
     [at, comma] = [node.end + after.length, mark !== undefined];
