@@ -1,5 +1,6 @@
 import { RenameRequest } from "vscode-languageserver-protocol";
 import { resolveName, spelling } from "../analysis/navigate.js";
+import { reachOf } from "../analysis/reach.js";
 import type { References } from "../analysis/references.js";
 import { groupBy, remember } from "../base/collections.js";
 import { ignoreRefusal, RequestRefused } from "../client/channel.js";
@@ -46,10 +47,12 @@ export async function gather(
   }
   if (all.edits.size + all.moves.length + found.derived.length === 0) return all;
 
-  for (const site of found.derived.filter((each) => spelled.includes(each) && !isCovered(each))) {
+  const longhandAt = (site: Place) => {
     const text = call.scan(site.file);
-    add(site, text.keyForm(site) === "shorthand" ? text.syntax.keys?.longhand(newName, oldName) : newName);
-  }
+    return text.keyForm(site) === "shorthand" ? text.syntax.keys?.longhand(newName, oldName) : undefined;
+  };
+  for (const site of found.derived.filter((each) => spelled.includes(each) && !isCovered(each)))
+    add(site, longhandAt(site));
 
   // A server stops at a barrel, and knows nothing of other projects. Each reference that is left is renamed in turn.
   const declared = new Set([origin, ...found.declarations].map(placeKey));
@@ -67,6 +70,12 @@ export async function gather(
         (each) => declared.has(placeKey(each)) || handedOver.has(placeKey(each)) || isCovered(each),
       );
     if (!leadsHere) continue;
+    // Asked at a shorthand, a server renames the variable, and not the member.
+    const longhand = handedOver.has(placeKey(site)) ? undefined : longhandAt(site);
+    if (longhand && (await reachOf(call, own, origin)) === "member") {
+      add(site, longhand);
+      continue;
+    }
     const more = await ask(call, server, site, oldName, newName).catch(ignoreRefusal);
     // A clash means that the first edits kept the old name on purpose, as they do for a shorthand property.
     if (more && !merge(all, more)) continue;

@@ -81,10 +81,14 @@ test.each<[string, Texts]>([
 test.each([
   ["{ total }: Record<keyof Cart, 1>) => total", "{ sum: total }: Record<keyof Cart, 1>) => total"],
   [
+    "total: number) => (<T extends Cart>(cart: T) => cart)({ total, size: 1 })",
+    "total: number) => (<T extends Cart>(cart: T) => cart)({ sum: total, size: 1 })",
+  ],
+  [
     "total: 1): Record<keyof Cart, 1> => ({ total, size: 1 })",
     "total: 1): Record<keyof Cart, 1> => ({ sum: total, size: 1 })",
   ],
-])("TypeScript: a shorthand for a record's member keeps its variable: %s", async (before, after) => {
+])("TypeScript: a shorthand for a derived member keeps its variable: %s", async (before, after) => {
   const own = project({ "tsconfig.json": TSCONFIG, ...usingCart(`export const f = (${before};`) });
   await own.lsp({ action: "rename", ...own.cursor, new_name: "sum", apply_edits: true });
   expect(own.read("b.ts")).toBe(usingCart(`export const f = (${after};`)["b.ts"]);
