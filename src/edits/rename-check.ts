@@ -30,32 +30,43 @@ export async function checkRename(call: Call, renamed: Renamed): Promise<Problem
   const before = found.references.filter(({ file }) => call.owns(file));
   const written = [...edits].flatMap(([file, list]) => list.map(({ range }) => ({ file, ...range })));
   const expected = new Set([...before, ...written].map((place) => placeKey(forward(call, renamed, place))));
-  const now = (await findReferences(after, forward(call, renamed, origin))).references.filter(({ file }) =>
-    after.owns(file),
-  );
-  const present = new Set(now.map(placeKey));
+  const present = new Map<string, Place>();
+  // The members of a union share their uses, and no server leads from one of them to the next.
+  for (const declaration of [origin, ...found.declarations.filter(({ file }) => call.owns(file))]) {
+    const place = forward(call, renamed, declaration);
+    if (declaration !== origin && (present.has(placeKey(place)) || spelling(after, place) !== newName)) continue;
+    const { references } = await findReferences(after, place);
+    for (const each of references.filter(({ file }) => after.owns(file))) present.set(placeKey(each), each);
+  }
 
-  const gained = now.filter(
+  const gained = [...present.values()].filter(
     (place) => !expected.has(placeKey(place)) && spelling(after, place) === newName && inCode(after, place),
   );
-  const missing = before.map((place) => forward(call, renamed, place)).filter((place) => !present.has(placeKey(place)));
-  const lost = await mapLimited(missing, async (place) => {
-    if (!inCode(after, place)) return [];
-    if (spelling(after, place) === newName)
-      return [
-        {
-          ...place,
-          message: `This use would no longer mean the renamed \`${oldName}\`: another \`${newName}\` captures it.`,
-        },
-      ];
-    // A use that keeps its spelling, such as a property of an unchanged shape, must still lead somewhere.
-    const resolves = (await resolveName(after, await after.server(place.file), place)).length > 0;
-    return resolves
-      ? []
-      : [{ ...place, message: `This use of \`${spelling(after, place)}\` would no longer resolve.` }];
+  const missing = before.filter((place) => !present.has(placeKey(forward(call, renamed, place))));
+  const lost = await mapLimited(missing, async (use) => {
+    const place = forward(call, renamed, use);
+    const message = inCode(after, place) && (await whyLost(call, after, renamed, use));
+    return message ? [{ ...place, message }] : [];
   });
   const message = `This \`${newName}\` means something else now, and would come to mean the renamed \`${oldName}\`.`;
   return [...gained.map((place) => ({ ...place, message })), ...lost.flat()];
+}
+
+/** What becomes of a use that is no reference after the rename, unless it comes to no harm. */
+async function whyLost(call: Call, after: Call, renamed: Renamed, use: Place): Promise<string | undefined> {
+  const { oldName, newName } = renamed;
+  const place = forward(call, renamed, use);
+  const resolves = (await resolveName(after, await after.server(place.file), place)).length > 0;
+  // A use that keeps its spelling, such as a property of an unchanged shape, must still lead somewhere.
+  if (spelling(after, place) !== newName)
+    return resolves ? undefined : `This use of \`${spelling(after, place)}\` would no longer resolve.`;
+  // A member of a union has a declaration in each of its types.
+  const meant = (await resolveName(call, await call.server(use.file), use)).filter(({ file }) => call.owns(file));
+  const left = meant.filter((each) => spelling(after, forward(call, renamed, each)) === oldName);
+  if (left[0] && left.length < meant.length)
+    return `This use also means the \`${oldName}\` at ${call.show(left[0])}, which would keep its name. Rename from ${call.show(use)} to take both.`;
+  const cause = resolves ? `another \`${newName}\` captures it` : "it would lead nowhere";
+  return `This use would no longer mean the renamed \`${oldName}\`: ${cause}.`;
 }
 
 /**
