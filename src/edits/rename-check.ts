@@ -30,11 +30,14 @@ export async function checkRename(call: Call, renamed: Renamed): Promise<Problem
   const before = found.references.filter(({ file }) => call.owns(file));
   const written = [...edits].flatMap(([file, list]) => list.map(({ range }) => ({ file, ...range })));
   const expected = new Set([...before, ...written].map((place) => placeKey(forward(call, renamed, place))));
-  const present = new Map<string, Place>();
   // The members of a union share their uses, and no server leads from one of them to the next.
-  for (const declaration of [origin, ...found.declarations.filter(({ file }) => call.owns(file))]) {
-    const place = forward(call, renamed, declaration);
-    if (declaration !== origin && (present.has(placeKey(place)) || spelling(after, place) !== newName)) continue;
+  const others = found.declarations
+    .filter((each) => each !== origin && call.owns(each.file))
+    .map((each) => forward(call, renamed, each))
+    .filter((place) => spelling(after, place) === newName);
+  const present = new Map<string, Place>();
+  for (const place of [forward(call, renamed, origin), ...others]) {
+    if (present.has(placeKey(place))) continue;
     const { references } = await findReferences(after, place);
     for (const each of references.filter(({ file }) => after.owns(file))) present.set(placeKey(each), each);
   }
