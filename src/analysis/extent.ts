@@ -15,7 +15,7 @@ export async function extentOf(call: Call, declaration: Declaration): Promise<Ex
   const overloads = text.syntax.overloads ? [] : siblings.filter((each) => each.name === declaration.name);
   const parts = overloads.map((each) => ownExtent(text, each));
   const extent = ownExtent(text, declaration);
-  const touching = (from: number, to: number) => from <= to && skipTrivia(text, from) >= to;
+  const touching = (from: number, to: number) => from <= to && text.skipTrivia(from) >= to;
   for (const part of parts) if (touching(extent.end, part.start)) extent.end = part.end;
   for (const part of parts.toReversed()) if (touching(part.end, extent.start)) extent.start = part.start;
   return { ...extent, docStart: docStartOf(text, extent.start) };
@@ -35,14 +35,14 @@ function ownExtent(scan: Scan, declaration: Declaration): Run {
   const { source, syntax } = scan;
   const { text } = source;
   const name = source.offsetAt(declaration.start);
-  let start = Math.min(name, skipTrivia(scan, source.offsetAt(declaration.range.start)));
+  let start = Math.min(name, scan.skipTrivia(source.offsetAt(declaration.range.start)));
   let end = source.offsetAt(declaration.range.end);
   if (end <= source.offsetAt(declaration.end)) end = statementEnd(scan, source.offsetAt(declaration.end));
   while (end > start && /\s/.test(text[end - 1]!)) end--;
 
   // One of several in `const a = 1, b = 2` owns neither the keyword nor the semicolon.
   const before = text.slice(Math.max(0, start - 200), start);
-  if (text[skipTrivia(scan, end)] === "," || /,\s*$/.test(before)) return { start: decoratedStart(scan, start), end };
+  if (text[scan.skipTrivia(end)] === "," || /,\s*$/.test(before)) return { start: decoratedStart(scan, start), end };
   const prefix = syntax.declarationPrefix?.exec(before.slice(lineStartOf(before, before.trimEnd().length)))?.[0];
   if (prefix && scan.regionAt(start - prefix.length) === "code") start -= prefix.length;
   if (text[end - 1] !== ";") end += /^[ \t]*;/.exec(text.slice(end, end + 20))?.[0].length ?? 0;
@@ -82,7 +82,7 @@ function decoratedStart(scan: Scan, start: number): number {
     let offset: number | undefined = first;
     while (offset !== undefined && offset < earliest) {
       const end = endOfDecorator(offset);
-      offset = end === undefined ? undefined : skipTrivia(scan, end);
+      offset = end === undefined ? undefined : scan.skipTrivia(end);
     }
     if (offset === earliest) earliest = first;
     if (line === 0) break;
@@ -105,16 +105,5 @@ function docStartOf(scan: Scan, start: number): number {
       !/^(#!|\/\/!|\/\/\/\s*<)/.test(text.slice(comment.start, comment.start + 6));
     if (!isDoc || !adjacent) return top;
     top = comment.start;
-  }
-}
-
-/** The first offset from `offset` on that is neither white space nor comment. */
-export function skipTrivia(scan: Scan, offset: number): number {
-  const { text } = scan.source;
-  for (let at = offset; ;) {
-    const literal = scan.literalAt(at);
-    if (literal?.region === "comment") at = literal.end;
-    else if (/\s/.test(text[at] ?? "")) at++;
-    else return at;
   }
 }

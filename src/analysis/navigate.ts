@@ -10,7 +10,6 @@ import { invalid } from "../base/errors.js";
 import { RequestRefused } from "../client/channel.js";
 import type { Call, Server } from "../registry/call.js";
 import { placeKey, type Place } from "../workspace/source.js";
-import { skipTrivia } from "./extent.js";
 
 const REQUESTS = {
   definition: DefinitionRequest.type,
@@ -104,5 +103,5 @@ function isModule(call: Call, { file, start, end }: Place): boolean {
   if (!call.catalog.languageOf(file)?.modules?.definedByFile) return false;
   const text = call.scan(file);
   const { source } = text;
-  return source.offsetAt(start) <= skipTrivia(text, 0) && source.offsetAt(end) >= source.text.trimEnd().length;
+  return source.offsetAt(start) <= text.skipTrivia(0) && source.offsetAt(end) >= source.text.trimEnd().length;
 }

@@ -1,4 +1,4 @@
-import { extentOf, lineStartOf, skipTrivia, startsLine } from "../analysis/extent.js";
+import { extentOf, lineStartOf, startsLine } from "../analysis/extent.js";
 import { isLinkage } from "../analysis/lookup.js";
 import { resolveName } from "../analysis/navigate.js";
 import { declarationAt, type Declaration } from "../analysis/outline.js";
@@ -40,7 +40,7 @@ export async function planInsert(
   const multiline = /\n/.test(fitted + source.text.slice(docStart, end));
   const blank = indent === "" ? (syntax.blankLines ?? 1) : Number(multiline);
   const gap = startsLine(source.text, docStart) ? source.eol.repeat(blank + 1) + indent : " ";
-  const next = skipTrivia(file, end);
+  const next = file.skipTrivia(end);
   const inList = source.text[next] === ",";
   const item = inList && !fitted.endsWith(",") ? `${fitted},` : fitted;
   if (side === "before") return { ...splice(call, file, docStart, docStart, item + gap), tolerant: true };
@@ -53,7 +53,7 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
   const { text } = file.source;
   const extent = await extentOf(call, declaration);
   let [start, end] = [extent.docStart, extent.end];
-  const next = skipTrivia(file, end);
+  const next = file.skipTrivia(end);
   if (text[next] === ",") end = next + 1;
   else if (!startsLine(text, start) || text[next] === ";") start -= /,\s*$/.exec(text.slice(0, start))?.[0].length ?? 0;
   end = withTrailingComment(file, end);

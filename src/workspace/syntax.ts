@@ -191,16 +191,14 @@ export class Scan {
     return code;
   }
 
-  /** Up to `length` characters from an offset on, with the comments among them left out. */
-  codeAfter(offset: number, length: number): string {
-    const { text } = this.source;
-    let code = "";
-    for (let at = offset; at < text.length && code.length < length; at++) {
+  /** The first offset from `offset` on that is neither white space nor comment. */
+  skipTrivia(offset: number): number {
+    for (let at = offset; ;) {
       const literal = this.literalAt(at);
-      if (literal?.region === "comment") at = literal.end - 1;
-      else code += text[at];
+      if (literal?.region === "comment") at = literal.end;
+      else if (/\s/.test(this.source.text[at] ?? "")) at++;
+      else return at;
     }
-    return code;
   }
 
   /** See `Syntax.isLabel`. */

@@ -4,7 +4,8 @@ import type { Run, Scan, Syntax } from "../../workspace/syntax.js";
 export const keys: Syntax["keys"] = {
   formOf(text, { start, end }) {
     const lead = /([{,])\s*(?:async\s+)?$/.exec(text.codeBefore(start, 200))?.[1];
-    const next = /^\s*([:(,}]|=(?![=>]))/.exec(text.codeAfter(end, 200))?.[1];
+    const at = text.skipTrivia(end);
+    const next = /^(?:[:(,}]|=(?![=>]))/.exec(text.source.text.slice(at, at + 2))?.[0];
     if (!lead || !next || text.regionAt(start) !== "code" || text.inLinkage(start)) return undefined;
     if (plainData(text).some((run) => run.start < start && start < run.end)) return undefined;
     if (lead === "," && text.openerBefore(start) !== "{") return undefined;
