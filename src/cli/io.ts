@@ -1,14 +1,4 @@
-import type { Environment } from "../base/environment.js";
-
-/** Where a command was typed, as plain data. */
-export interface Shell {
-  cwd: string;
-  env: Environment;
-  /** Whether standard output is a terminal that wants colour. */
-  colour: boolean;
-  /** Whether standard error is a terminal, so that someone is watching the progress. */
-  watched: boolean;
-}
+import type { Shell } from "../daemon/wire.js";
 
 /** All that a command knows of the process that it was typed in, so that a daemon can run it for another. */
 export interface Io extends Shell {

@@ -1,15 +1,19 @@
 import type { Socket } from "node:net";
+import type { CallOptions } from "../actions/context.js";
 import type { Engine } from "../actions/engine.js";
 import { abortable } from "../base/async.js";
 import type { Caller } from "../base/caller.js";
 import { LspError } from "../base/errors.js";
-import { addActions } from "../cli/command.js";
-import { Program } from "../cli/program.js";
 import type { DaemonReport } from "./report.js";
-import { receive, send, type Question, type Request, type ToClient, type ToDaemon } from "./wire.js";
+import { receive, send, type Question, type Request, type Results, type ToClient, type ToDaemon } from "./wire.js";
 
 export interface Host {
   engine: Engine;
+  /** Runs a client's command line. */
+  command: (
+    request: Request & { method: "command" },
+    client: Required<CallOptions> & { read: (file?: string) => Promise<string> },
+  ) => Promise<Results["command"]>;
   report(): Promise<DaemonReport>;
   stop(reason: string): void;
   log(line: string): void;
@@ -103,17 +107,6 @@ export class Connection {
     if (request.method === "print")
       return engine.print(this.#caller!, request.input, { ...options, colour: request.colour });
     if (request.method !== "command") return this.host.report();
-    // The output goes with the result, so that a command that has to be repeated prints it once.
-    let stdout = "";
-    const program = new Program(request.argv, {
-      ...request.shell,
-      signal,
-      beforeWrite,
-      out: (text) => (stdout += text),
-      err: progress,
-      read: (file) => ask({ about: "read", file }),
-    });
-    const status = await addActions(program, engine).run();
-    return { status, stdout };
+    return this.host.command(request, { ...options, read: (file) => ask({ about: "read", file }) });
   }
 }

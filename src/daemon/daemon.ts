@@ -27,6 +27,7 @@ export class Daemon implements Host {
   constructor(
     private readonly address: Address,
     readonly engine: Engine,
+    readonly command: Host["command"],
   ) {
     engine.registry.log = (line) => this.log(line);
   }

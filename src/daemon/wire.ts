@@ -3,9 +3,19 @@ import type { Socket } from "node:net";
 import type { Envelope } from "../actions/answers.js";
 import type { Printed } from "../actions/engine.js";
 import type { Caller } from "../base/caller.js";
+import type { Environment } from "../base/environment.js";
 import type { ErrorJson } from "../base/errors.js";
-import type { Shell } from "../cli/io.js";
 import type { DaemonReport } from "./report.js";
+
+/** Where a command was typed, as plain data. */
+export interface Shell {
+  cwd: string;
+  env: Environment;
+  /** Whether standard output is a terminal that wants colour. */
+  colour: boolean;
+  /** Whether standard error is a terminal, so that someone is watching the progress. */
+  watched: boolean;
+}
 
 export type Request =
   | { method: "answer"; input: unknown }
