@@ -13,7 +13,7 @@ const savings: Record<string, (text: string) => string> = {
 };
 
 describe.each(greeters)("$language", ({ files, a, b, name, comment }) => {
-  test("E1: only the name's bytes change, however the files are saved, and git accepts the diff", async () => {
+  test("only the name's bytes change, however the files are saved, and git accepts the diff", async () => {
     const own = project(files);
     for (const [saved, save] of Object.entries(savings)) {
       const texts = { [a]: save(files[a]!), [b]: save(files[b]!) };
@@ -26,7 +26,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment }) => {
     }
   });
 
-  test("E1: an executable file keeps its mode, and a symlink stays one", async () => {
+  test("an executable file keeps its mode, and a symlink stays one", async () => {
     const own = project(files);
     fs.chmodSync(own.path(a), 0o755);
     fs.renameSync(own.path(b), own.path("target.txt"));
@@ -37,7 +37,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment }) => {
     expect(own.read("target.txt")).toBe(renamed(files[b]!, "Hail"));
   });
 
-  test("E2: a file that is not UTF-8 is refused by name, and nothing is written", async () => {
+  test("a file that is not UTF-8 is refused by name, and nothing is written", async () => {
     const own = project({ ...files, [b]: Buffer.from(`${renamed(files[b]!, name)}${comment} caf\u00e9\n`, "latin1") });
     const before = own.snapshot();
     const rename = own.lsp({ action: "rename", ...own.cursor, new_name: "Hail", apply_edits: true, force: true });
@@ -64,7 +64,7 @@ test.each([
     { "go.mod": go.files["go.mod"]! },
     "package a\n\nvar outer = 1\n\nfunc taken() {}\n\nfunc sum() int {\n\tinner := 2\n\treturn inner + outer\n}\n",
   ],
-])("E3: illegal names, a name in use and a capture are refused in %s", async (file, config, text) => {
+])("illegal names, a name in use and a capture are refused in %s", async (file, config, text) => {
   const own = project({ ...config, [file]: text });
   const rename = (symbol: string, new_name: string, apply_edits = true) =>
     own.lsp({ action: "rename", file, symbol, new_name, apply_edits });
@@ -94,7 +94,7 @@ test.each([
   expect(own.read(file)).toBe(text);
 });
 
-test("E4: a rename that yields no edits is an error", async () => {
+test("a rename that yields no edits is an error", async () => {
   const own = project({ "a.ts": "// ‸greet\nexport const a = 1;\n" });
   await expect(own.lsp({ action: "rename", ...own.cursor, new_name: "hail" })).rejects.toMatchObject({
     code: "not_found",
@@ -128,7 +128,7 @@ test.each([
   ["a.py", "⟦LIMITS: list[int] = [\n    1,\n]⟧  # Note.\n", "LIMITS"],
   ["a.go", "package a\n\nvar (\n\t// One.\n\t⟦one = 1⟧\n\ttwo = 2\n)\n", "one"],
   ["a.go", "package a\n\ntype A struct{}\n\n// Run runs.\n⟦func (a *A) Run() {\n\tprint(1)\n}⟧\n", "A.Run"],
-])("E5: a symbol in %s is read whole, and written back to the same bytes (%#)", async (file, marked, symbol) => {
+])("a symbol in %s is read whole, and written back to the same bytes (%#)", async (file, marked, symbol) => {
   const text = marked.replace(/[⟦⟧]/g, "");
   const own = project({ [file]: text, "go.mod": go.files["go.mod"]! });
   const { source } = (await own.lsp({ action: "show", file, symbol })).definition!;
@@ -142,7 +142,7 @@ test.each([
   expect(own.read(file)).toBe(text);
 });
 
-test("E6: a file that changes between plan and write is a conflict, and nothing is written", async () => {
+test("a file that changes between plan and write is a conflict, and nothing is written", async () => {
   const own = project(typescript.files);
   for (const meanwhile of [{ "b.ts": `${typescript.files["b.ts"]}// Later.\n` }, typescript.nested]) {
     let expected = {};
@@ -159,7 +159,7 @@ test("E6: a file that changes between plan and write is a conflict, and nothing 
   }
 });
 
-test("E6: a write is planned again when another file changes meanwhile, but not when its own does", async () => {
+test("a write is planned again when another file changes meanwhile, but not when its own does", async () => {
   const renaming = (meanwhile: Record<string, string>) => {
     const own = project(typescript.files);
     // The server starts after the file was read, and before anything is written.
@@ -171,7 +171,7 @@ test("E6: a write is planned again when another file changes meanwhile, but not 
   await expect(renaming(edited)).rejects.toMatchObject({ code: "conflict" });
 });
 
-test("E9: a Python module that is still imported cannot be deleted", async () => {
+test("a Python module that is still imported cannot be deleted", async () => {
   const own = project(python.files);
   await expect(own.kit.transaction((lsp) => lsp.deleteFile("a.py"), { apply_edits: true })).rejects.toMatchObject({
     code: "verification_failed",

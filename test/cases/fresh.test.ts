@@ -10,7 +10,7 @@ async function errorsIn(own: Project, file: string): Promise<number> {
 }
 
 describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, breaking }) => {
-  test("F1: a rename right after lines were inserted", async () => {
+  test("a rename right after lines were inserted edits the right places", async () => {
     const own = project(files);
     await own.expectReferences({ symbol: name, file: b });
     const longer = `${comment} new\n`.repeat(5) + files[b]!;
@@ -19,7 +19,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, brea
     expect(own.read(b)).toBe(renamed(longer, "Hail"));
   });
 
-  test("F2: callers that are created, moved and deleted", async () => {
+  test("references follow callers that are created, moved and deleted", async () => {
     const own = project(files);
     await own.expectReferences();
     own.write(nested);
@@ -32,7 +32,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, brea
     await own.expectReferences();
   });
 
-  test("F2: a switch of branch", async () => {
+  test("references follow a switch of branch", async () => {
     const own = project(files);
     const git = async (...args: string[]) =>
       expect(
@@ -50,7 +50,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, brea
     expect(own.places((await own.lsp({ action: "references", ...own.cursor })).references)).toEqual(before);
   });
 
-  test("F3: b is broken and mended by edits to a alone, with no pause", async () => {
+  test("a file's errors come and go with edits to the file it imports, with no pause", async () => {
     const own = project(files);
     const seen = [];
     for (let round = 0; round < 4; round++) {
@@ -62,7 +62,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, brea
     expect(seen).toEqual([1, 0, 1, 0, 1, 0, 1, 0]);
   });
 
-  test("F4: a rewrite with the same size and the same mtime", async () => {
+  test("a rewrite with the same size and the same mtime is noticed", async () => {
     const own = project(files);
     fs.utimesSync(own.path(b), 1000, 1000);
     await own.expectReferences();
@@ -72,7 +72,7 @@ describe.each(greeters)("$language", ({ files, a, b, name, comment, nested, brea
   });
 });
 
-test("F4: a change at the end of a burst of 20,000 writes", async () => {
+test("a change at the end of a burst of 20,000 writes is noticed", async () => {
   const own = project(typescript.files);
   await own.expectReferences();
   for (let index = 0; index < 20_000; index++) fs.writeFileSync(own.path(`noise${index % 50}.txt`), String(index));
@@ -80,7 +80,7 @@ test("F4: a change at the end of a burst of 20,000 writes", async () => {
   await own.expectReferences();
 });
 
-test("F5: a changed tsconfig, and an installed package", async () => {
+test("diagnostics follow a changed tsconfig, and an installed package", async () => {
   const own = project({
     "tsconfig.json": TSCONFIG,
     "a.ts": 'import { pad } from "pad";\nexport const f = (x) => pad;\n',
@@ -95,7 +95,7 @@ test("F5: a changed tsconfig, and an installed package", async () => {
   expect(await errorsIn(own, "a.ts")).toBe(0);
 });
 
-test("F5: a changed go.mod", async () => {
+test("diagnostics follow a changed go.mod", async () => {
   const own = project(go.files);
   expect(await errorsIn(own, go.b)).toBe(0);
   own.write({ "go.mod": go.files["go.mod"]!.replace("sample", "other") });
@@ -104,7 +104,7 @@ test("F5: a changed go.mod", async () => {
   expect(await errorsIn(own, go.b)).toBe(0);
 });
 
-test("F5, R4: a package installed into a nested project's virtual environment", async () => {
+test("a package installed into a nested project's virtual environment is found", async () => {
   const own = project({
     ".git/HEAD": "",
     "apps/api/pyproject.toml": python.files["pyproject.toml"]!,

@@ -7,7 +7,7 @@ import { greeters, typescript } from "../support/greeters.js";
 import { alive, descendants, fakeServer } from "../support/processes.js";
 import { cli, project, repository, TSCONFIG } from "../support/project.js";
 
-test("P1: a hover with text of other scripts, and then another call", async () => {
+test("a hover with text of other scripts arrives whole, and so does the next answer", async () => {
   const own = project({
     "tsconfig.json": TSCONFIG,
     "a.ts": "/** héllo 世界 🎉 */\nexport const «‸größe» = 1;\n«größe»;\n",
@@ -16,14 +16,14 @@ test("P1: a hover with text of other scripts, and then another call", async () =
   await own.expectReferences({ symbol: "größe" });
 });
 
-test("P1: a server that logs megabytes", async () => {
+test("a server that logs megabytes goes on answering", async () => {
   const own = project(typescript.files, { servers: { typescript: fakeServer("logs") } });
   for (let call = 0; call < 2; call++)
     expect((await own.lsp({ action: "hover", ...own.cursor })).contents).toBe("héllo 世界 🎉");
 });
 
 describe.each(greeters)("$language", ({ files, a }) => {
-  test("P2: a server that is killed between calls, and during one", async () => {
+  test("a server that is killed between calls, or during one, is replaced", async () => {
     const own = project(files);
     const pid = async () => (await own.lsp({ action: "status", file: a })).pid!;
     await own.expectReferences();
@@ -40,7 +40,7 @@ describe.each(greeters)("$language", ({ files, a }) => {
     expect(await pid()).not.toBe(second);
   });
 
-  test.each(["stdin closes", "SIGKILL"])("P3: no server is left after %s", async (ending) => {
+  test.each(["stdin closes", "SIGKILL"])("no server is left after %s", async (ending) => {
     const own = project(files);
     const child = spawn(process.execPath, [cli, "mcp"], { cwd: own.root, env: { ...process.env, ...own.env } });
     const send = (id: number, method: string, params: object) =>

@@ -5,7 +5,7 @@ import { go, greeters, typescript } from "../support/greeters.js";
 import { project, renamed } from "../support/project.js";
 
 describe.each(greeters)("$language", ({ files, a, b, name }) => {
-  test("R1: a root with a space, #, % and accents, reached through a symlink", async () => {
+  test("references and rename work in a root with a space, #, % and accents, reached through a symlink", async () => {
     const own = project(files, { name: "my café #1 100%25" });
     const link = path.join(own.root, "../link");
     fs.symlinkSync(own.root, link, "junction");
@@ -16,7 +16,7 @@ describe.each(greeters)("$language", ({ files, a, b, name }) => {
     expect(own.read(b)).toBe(renamed(files[b]!, "Hail"));
   });
 
-  test("R2: a worktree nested in the main checkout is apart from it, both ways", async () => {
+  test("a worktree nested in the main checkout is apart from it, both ways", async () => {
     const nested = Object.fromEntries(Object.entries(files).map(([file, text]) => [`trees/fix/${file}`, text]));
     const own = project({
       ".git/HEAD": "",
@@ -44,7 +44,7 @@ test.each([
   [typescript, "export const biggest = Math.max(1, 2);\n", "max"],
   [go, 'package b\n\nimport "strings"\n\nvar Loud = strings.ToUpper("x")\n', "ToUpper"],
 ])(
-  "R5: a definition in the standard library is answered about by the same server (%#)",
+  "a definition in the standard library is answered about by the same server (%#)",
   async ({ files, b }, text, symbol) => {
     const own = project({ ...files, [b]: text });
     const { definition } = await own.lsp({ action: "definition", file: b, line: text.split("\n").length - 1, symbol });

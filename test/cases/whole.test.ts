@@ -5,20 +5,20 @@ import { fakeServer } from "../support/processes.js";
 import { project, renamed, TSCONFIG, type Files } from "../support/project.js";
 
 describe.each(greeters)("$language", ({ files, b }) => {
-  test("W1: ten first calls at once are all whole, and share one server", async () => {
+  test("ten first calls at once are all whole, and share one server", async () => {
     const own = project(files);
     await Promise.all(Array.from({ length: 10 }, () => own.expectReferences()));
     expect((await own.lsp({ action: "status" })).servers).toHaveLength(1);
   });
 
-  test("W1: a rename as the first call reaches a file that was never opened", async () => {
+  test("a rename as the first call reaches a file that was never opened", async () => {
     const own = project(files);
     const answer = await own.lsp({ action: "rename", ...own.cursor, new_name: "Hail", apply_edits: true });
     expect(answer).toMatchObject({ applied: true, files_affected: 2, verification: { status: "passed" } });
     expect(own.read(b)).toBe(renamed(files[b]!, "Hail"));
   });
 
-  test("W6: a use in a template is a mention, and an ignored file is nothing", async () => {
+  test("a use in a template is a mention, and an ignored file is nothing", async () => {
     const own = project({ ...files, ".gitignore": "out\n", "out/page.html": "greet Greet" });
     own.write({ "page.html": "{{ greet }} {{ Greet }} greeting {{ greet }} {{ Greet }}" });
     expect((await own.expectReferences()).mentions).toEqual([{ file: own.path("page.html"), count: 2 }]);
@@ -43,7 +43,7 @@ describe("workspace packages with no project references", () => {
     return own;
   }
 
-  test("W2: exports that point at the source", async () => {
+  test("references and rename follow exports that point at the source", async () => {
     const own = workspace("./src/index.ts", {});
     await own.expectReferences();
     await own.lsp({ action: "rename", ...own.cursor, new_name: "hail", apply_edits: true });
@@ -58,7 +58,7 @@ describe("workspace packages with no project references", () => {
   test.each([
     ["built", built],
     ["not built yet", {}],
-  ])("W2: exports that point at a dist that is %s", async (_, more) => {
+  ])("exports that point at a dist that is %s make references incomplete, and stop a rename", async (_, more) => {
     const own = workspace("./dist/index.js", more);
     const answer = await own.lsp({ action: "references", ...own.cursor });
     expect(answer).toMatchObject({ complete: false, warnings: [expect.stringContaining("packages/b/src/b.ts:1:10")] });
@@ -66,7 +66,7 @@ describe("workspace packages with no project references", () => {
     await expect(rename).rejects.toMatchObject({ code: "incomplete" });
   });
 
-  test("W11: an aliased re-export and a default export lead to calls under other names", async () => {
+  test("an aliased re-export and a default export lead to calls under other names", async () => {
     const own = workspace("./src/index.ts", {
       "packages/a/src/greet.ts": "export default function «‸greet»() {}\n",
       "packages/a/src/index.ts": 'export { default as hello } from "./greet";\n',
@@ -89,7 +89,7 @@ describe("workspace packages with no project references", () => {
   });
 });
 
-test("W3: JavaScript with no configuration", async () => {
+test("references are whole in JavaScript with no configuration", async () => {
   await project({
     "a.js": "export function «‸greet»() {}\n",
     "b.js": 'import { «greet» } from "./a.js";\n«greet»();\n',
@@ -108,7 +108,7 @@ test("a file outside include is searched though a comment in it holds a NUL", as
   expect(changes[own.path("test/b.ts")]).toHaveLength(2);
 });
 
-test("W4: a test outside include", async () => {
+test("references reach a test outside include", async () => {
   await project({
     "tsconfig.json": '{ "include": ["src"] }',
     "src/a.ts": "export function «‸greet»() {}\n",
@@ -126,7 +126,7 @@ test("many namesakes are checked at once, also from a script, with nothing on st
   expect(scripted).toEqual({ status: 0, stdout: expect.stringContaining("result: 3"), stderr: "" });
 });
 
-test("W7: 1,200 call sites in 300 files, and 300 symbols that match a query", async () => {
+test("1,200 call sites in 300 files, and 300 symbols that match a query, are all found", async () => {
   const callers = Array.from({ length: 300 }, (_, index) => [
     `c${index}.ts`,
     `import { «greet» } from "./a";\nexport function caller${index}() {\n${'  «greet»("");\n'.repeat(4)}}\n`,
@@ -140,7 +140,7 @@ test("W7: 1,200 call sites in 300 files, and 300 symbols that match a query", as
   expect(text).toContain('Shown: 1-20 of 1503.\n// more: {"action":"references","offset":20,"symbol":"greet"}');
 });
 
-describe.each(["references", "diagnostics", "hover"] as const)("W9: %s", (action) => {
+describe.each(["references", "diagnostics", "hover"] as const)("%s with a failing server", (action) => {
   const call = (fault: "dies" | "stalls", timeoutMs?: number) => {
     const own = project(typescript.files, { servers: { typescript: fakeServer(fault) }, timeoutMs });
     return action === "diagnostics" ? own.lsp({ action, file: "a.ts" }) : own.lsp({ action, ...own.cursor });
@@ -161,7 +161,7 @@ describe.each(["references", "diagnostics", "hover"] as const)("W9: %s", (action
   });
 });
 
-test("W10: a Python name in a Go and Python repository starts the Python server alone", async () => {
+test("a Python name in a Go and Python repository starts the Python server alone", async () => {
   const own = project({ ...go.files, ...python.files });
   const answer = await own.lsp({ action: "references", symbol: "greet" });
   expect(own.places(answer.references)).toEqual(own.marked.filter((place) => place.includes(".py")));

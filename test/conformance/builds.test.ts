@@ -16,7 +16,7 @@ const C = {
   "src/b.c": '#include "a.h"\nint main(void) { return «greet»(); }\n',
 };
 
-test("W8: C with no compilation database has whole references, and says why its diagnostics are a guess", async () => {
+test("C with no compilation database has whole references, and says why its diagnostics are a guess", async () => {
   const own = await served("clangd", C);
   await own.expectReferences();
   expect(await own.lsp({ action: "diagnostics" })).toMatchObject({
@@ -46,7 +46,7 @@ test("a C rename in a header and in more files than stay open is verified", asyn
   expect(answer).toMatchObject({ complete: true, files_affected: 23, verification: { status: "passed" } });
 });
 
-test("W8: a Maven build that cannot be imported is named as the cause", async () => {
+test("a Maven build that cannot be imported is named as the cause", async () => {
   const parent = "<parent><groupId>example</groupId><artifactId>absent</artifactId><version>1</version></parent>";
   const own = await served("jdtls", {
     "pom.xml": pom("shop", parent),
@@ -99,7 +99,7 @@ class User extends ArrayList<String> {
   });
 });
 
-test("R3: the modules of a go.work share one server", async () => {
+test("the modules of a go.work share one server", async () => {
   const own = project({
     "go.work": "go 1.21\n\nuse ./lib\nuse ./app\n",
     "lib/go.mod": "module example.com/lib\n\ngo 1.21\n",
@@ -111,7 +111,7 @@ test("R3: the modules of a go.work share one server", async () => {
   expect(await serversOf(own)).toEqual([own.root]);
 });
 
-test("R3, F5, E7: a Cargo workspace has one server, follows its manifests, and a renamed module's file moves", async () => {
+test("a Cargo workspace has one server, follows its manifests, and a renamed module's file moves", async () => {
   const own = await served("rust-analyzer", {
     "Cargo.toml": '[workspace]\nmembers = ["base", "app"]\nresolver = "2"\n',
     "base/Cargo.toml": crate("base"),
@@ -139,7 +139,7 @@ test("R3, F5, E7: a Cargo workspace has one server, follows its manifests, and a
   });
 });
 
-test("R3, E7: a Maven parent with five modules has one server, and a renamed class's file moves", async () => {
+test("a Maven parent with five modules has one server, and a renamed class's file moves", async () => {
   const users = ["b", "c", "d", "e"];
   const source = (module: string, name: string) => `${module}/src/main/java/${module}/${name}.java`;
   const needsA = "<dependency><groupId>example</groupId><artifactId>a</artifactId><version>1</version></dependency>";

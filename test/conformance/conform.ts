@@ -29,8 +29,8 @@ export function conform(fixture: Fixture, more?: (stage: () => Stage) => void): 
     };
     const given = fixture.scenarios;
     for (const [id, [title, run]] of given ? Object.entries(scenarios) : []) {
-      if (id === "W7" && !given?.crowd) continue;
-      test(`${id}: ${title}`, () => judge(id as Scenario, () => run(stage, fixture, given!)));
+      if (id === "crowd" && !given?.crowd) continue;
+      test(title, () => judge(id as Scenario, () => run(stage, fixture, given!)));
     }
     for (const action of actionNames) {
       if (!fixture.lacks.includes(action)) test(action, () => judge(action, () => table[action](stage, fixture)));

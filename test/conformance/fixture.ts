@@ -103,7 +103,15 @@ export interface Fixture {
   };
 }
 
-export type Scenario = "W1" | "W7" | "F1" | "F2" | "F3" | "E1" | "E3" | "E5";
+export type Scenario =
+  | "firstCalls"
+  | "crowd"
+  | "insertedLines"
+  | "newCaller"
+  | "transientError"
+  | "oddBytes"
+  | "badNames"
+  | "wholeDeclaration";
 
 /** Files for `crowd`. `text` is given a number, and the use four times over. */
 export function crowdOf(path: string, use: string, text: (number: number, uses: string) => string): Marked {

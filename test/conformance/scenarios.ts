@@ -9,7 +9,7 @@ type Run = (stage: Stage, fixture: Fixture, given: Given) => ReturnType<Case>;
 
 /** Faults that tools of this kind have had. The first needs a cold server. */
 export const scenarios: Record<Scenario, [title: string, run: Run]> = {
-  W1: [
+  firstCalls: [
     "ten first calls at once, by name and by position, are whole and share one server",
     async (stage, { language }) => {
       const { name, def } = stage.subject;
@@ -24,8 +24,8 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       ];
     },
   ],
-  W7: [
-    "1,200 call sites in 300 files, and 300 symbols that match a query",
+  crowd: [
+    "1,200 call sites in 300 files, and 300 symbols that match a query, are all found",
     async (stage, _fixture, { crowd }) => {
       stage.lay(crowd);
       const found = await references(stage, stage.subject.def);
@@ -36,8 +36,8 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       ];
     },
   ],
-  F1: [
-    "a rename right after lines were inserted on disk",
+  insertedLines: [
+    "a rename right after lines were inserted on disk edits the right places",
     async (stage, fixture, { comment }) => {
       const { file } = stage.subject.use;
       await references(stage, stage.subject.use);
@@ -45,8 +45,8 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       return renames(stage, fixture);
     },
   ],
-  F2: [
-    "a caller is created in a new directory, then deleted",
+  newCaller: [
+    "references follow a caller that is created in a new directory, then deleted",
     async (stage, _fixture, { caller }) => {
       const ask = async () => [await references(stage, stage.subject.def), whole(stage.tagged())];
       const before = await ask();
@@ -57,7 +57,7 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       return [rounds.map(([observed]) => observed), rounds.map(([, expected]) => expected)];
     },
   ],
-  F3: [
+  transientError: [
     "an error comes and goes with no pause, also when another file causes it",
     async (stage, { diagnostics = {} }, { breaking }) => {
       const { def, use } = stage.subject;
@@ -77,7 +77,7 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       return [observed, observed.map((_, index) => index % 2 === 0)];
     },
   ],
-  E1: [
+  oddBytes: [
     "a rename changes only the name in files with a BOM, mixed line ends, odd characters and no final newline",
     (stage, fixture, { comment }) => {
       const { def, use } = stage.subject;
@@ -87,7 +87,7 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       return renames(stage, fixture);
     },
   ],
-  E3: [
+  badNames: [
     "a new name that is illegal, reserved, taken or captured is refused",
     async (stage, _fixture, { keyword, taken, capture }) => {
       stage.lay(capture?.given);
@@ -109,7 +109,7 @@ export const scenarios: Record<Scenario, [title: string, run: Run]> = {
       ];
     },
   ],
-  E5: [
+  wholeDeclaration: [
     "a declaration is read whole, and writing it back changes nothing",
     async (stage, _fixture, { sources = {} }) => {
       const observed: Record<string, unknown> = {};

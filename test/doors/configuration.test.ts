@@ -100,7 +100,7 @@ describe("install and doctor", () => {
     expect(await doctor()).toMatchObject({ status: 0, typescript: working, python: working });
   });
 
-  test("P5: a dead shim on PATH is passed over", async () => {
+  test("a dead shim on PATH is passed over", async () => {
     const own = project(python.files);
     const shims = programs(own, { "pyright-langserver": "echo 'no version is set' >&2; exit 126" });
     own.env.PATH = [shims, process.env.PATH].join(path.delimiter);

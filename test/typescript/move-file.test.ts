@@ -6,7 +6,7 @@ import { expectCompiles, expectRefusal, expectWrite, json, sideOf, tsconfig } fr
 const move = (file: string, to: string) => ({ action: "move_file" as const, file, to });
 const A = "export const a = 1;\n";
 
-test("E8: every way of naming a module follows it, each in its own style", async () => {
+test("every way of naming a module follows it, each in its own style", async () => {
   await expectWrite(
     {
       "tsconfig.json": tsconfig({ paths: { "@/*": ["./src/*"], theA: ["./src/⟦a→lib/a⟧.ts"] } }, { include: ["src"] }),
@@ -41,7 +41,7 @@ new URL("../⟦a→lib/a⟧.js", import.meta.url);
   );
 });
 
-test("E8: the moved file's own imports, assets and paths keep their targets", async () => {
+test("the moved file's own imports, assets and paths keep their targets", async () => {
   await expectWrite(
     {
       "tsconfig.json": tsconfig({ paths: { "@/*": ["./src/*"] } }),
@@ -72,7 +72,7 @@ test.each(["logo.svg", "theme.module.css", "data.json"])("%s is followed like a 
   await expectWrite({ ...files, [`src/⟦→assets/⟧${name}`]: "{}" }, move(`src/${name}`, `src/assets/${name}`));
 });
 
-test("E9: a file that becomes its directory's index needs new specifiers only under the rules of Node", async () => {
+test("a file that becomes its directory's index needs new specifiers only under the rules of Node", async () => {
   const files = { "⟦a→a/index⟧.ts": A, "b.ts": `import "./a";\n` };
   await expectWrite({ ...files, "tsconfig.json": tsconfig() }, move("a.ts", "a/index.ts"));
   const node = { "tsconfig.json": tsconfig({ module: "nodenext" }), "package.json": json({ type: "module" }) };
@@ -149,7 +149,7 @@ test("aliases come from the referenced config that includes the importer", async
 const built = tsconfig({ noEmit: false, composite: true, rootDir: "src", outDir: "dist" }, { include: ["src"] });
 const workspace = { "package.json": json({ workspaces: ["packages/*"] }) };
 
-test("E8: exports that name build output follow the source, as do the packages that import through them", async () => {
+test("exports that name build output follow the source, as do the packages that import through them", async () => {
   await expectWrite(
     {
       ...workspace,
@@ -230,7 +230,7 @@ test.each([
   ["a bare import", { "b.ts": `import "./a";\n` }, "a.ts"],
   ["unchecked JavaScript", { "b.js": `require("./a");\n` }, "a.ts"],
   ["an asset's import", { "b.ts": `import "./a.css";\n`, "a.css": "" }, "a.css"],
-])("E9: a script cannot delete a file from under %s", async (_name, files, file) => {
+])("a script cannot delete a file from under %s", async (_name, files, file) => {
   const input = { action: "execute", code: `await lsp.deleteFile("${file}")` } as const;
   await expectRefusal(
     { "tsconfig.json": tsconfig(), "a.ts": A, ...files },

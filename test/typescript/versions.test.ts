@@ -51,7 +51,7 @@ const BASE_URL = {
 };
 
 describe("an older project on tsc", () => {
-  test("W5: imports through baseUrl are followed, also in a draft, and the config is left as it is", async () => {
+  test("imports through baseUrl are followed, also in a draft, and the config is left as it is", async () => {
     const own = project(BASE_URL);
     await own.expectReferences();
     await own.lsp({ action: "move_symbol", symbol: "greet", to: "src/lib/c.ts", apply_edits: true });
@@ -59,7 +59,7 @@ describe("an older project on tsc", () => {
     expect(own.read("tsconfig.json")).toBe(BASE_URL["tsconfig.json"]);
   });
 
-  test("W12: the defaults are those of TypeScript 5, until the config says otherwise", async () => {
+  test("the defaults are those of TypeScript 5, until the config says otherwise", async () => {
     const own = onFive({
       "tsconfig.json": json({ extends: "./base.json", include: ["*.ts"] }),
       "base.json": json({ compilerOptions: { target: "es5", downlevelIteration: true } }),
