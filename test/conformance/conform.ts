@@ -3,7 +3,7 @@ import path from "node:path";
 import { LspError } from "polylsp";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { provideServer } from "../support/servers.js";
-import type { Fixture, Scenario } from "./fixture.js";
+import type { Fixture, Pin, Scenario } from "./fixture.js";
 import { scenarios } from "./scenarios.js";
 import { Stage } from "./stage.js";
 import { actionNames, plainCall, table, type Case } from "./table.js";
@@ -18,22 +18,14 @@ export function conform(fixture: Fixture, more?: (stage: () => Stage) => void): 
     afterEach(() => stage?.restore());
     afterAll(() => stage?.close());
 
-    const judge = async (cell: keyof NonNullable<Fixture["pinned"]>, run: () => ReturnType<Case>) => {
-      const pin = fixture.pinned?.[cell];
-      const [observed, expected] = await run().catch((error: unknown) => {
-        if (pin && error instanceof LspError) return [{ error: error.code }];
-        throw error;
-      });
-      expect(observed).toEqual(pin ? pin.observed : expected);
-      if (pin) expect(observed, "a pinned cell that passes").not.toEqual(expected);
-    };
     const given = fixture.scenarios;
     for (const [id, [title, run]] of given ? Object.entries(scenarios) : []) {
       if (id === "crowd" && !given?.crowd) continue;
-      test(title, () => judge(id as Scenario, () => run(stage, fixture, given!)));
+      test(title, () => judge(fixture.pinned?.[id as Scenario], () => run(stage, fixture, given!)));
     }
     for (const action of actionNames) {
-      if (!fixture.lacks.includes(action)) test(action, () => judge(action, () => table[action](stage, fixture)));
+      if (!fixture.lacks.includes(action))
+        test(action, () => judge(fixture.pinned?.[action], () => table[action](stage, fixture)));
       else {
         test(`${action} is refused`, () =>
           expect(stage.lsp(plainCall(action, stage))).rejects.toMatchObject({ code: "unsupported_action" }));
@@ -48,6 +40,25 @@ export function conform(fixture: Fixture, more?: (stage: () => Stage) => void): 
       expect(entries.filter((entry) => !own.some((file) => file.startsWith(entry + path.sep)))).toEqual([]);
     });
   });
+}
+
+/** Holds a case to what it expects or, if it is pinned, to that one fault: any other failure fails, and so does a pass. */
+export async function judge(pin: Pin | undefined, run: () => ReturnType<Case>): Promise<void> {
+  if (pin && "throws" in pin) {
+    const { code, message } = pin.throws;
+    const outcome = await run().then(
+      () => "the pinned cell no longer throws",
+      (error: unknown) => {
+        if (error instanceof LspError) return { code: error.code, message: error.message };
+        throw error;
+      },
+    );
+    expect(outcome).toEqual({ code, message: expect.stringMatching(message) });
+    return;
+  }
+  const [observed, expected] = await run();
+  if (pin) expect(observed, "a pinned cell that passes").not.toEqual(expected);
+  expect(observed).toEqual(pin ? pin.observed : expected);
 }
 
 /** The options with which a project gets a fixture's server. */

@@ -1,4 +1,4 @@
-import type { ActionName } from "polylsp";
+import type { ActionName, ErrorCode } from "polylsp";
 
 /**
  * Texts by relative path. `«tag tag|name»` marks a name, and `«name»` is short for `«ref|name»`.
@@ -26,6 +26,9 @@ interface Write {
   changes: Changes;
 }
 
+/** A known fault: a wrong answer, or an error. Many causes share a code, so the message must tell this one. */
+export type Pin = { reason: string } & ({ observed: unknown } | { throws: { code: ErrorCode; message: RegExp } });
+
 /** One small project for one server, and what each action must answer there. */
 export interface Fixture {
   /** The `language` and `lsp_server` that `status` gives. */
@@ -40,7 +43,7 @@ export interface Fixture {
   /** The actions that `status` does not list. Each must fail with `unsupported_action`; every other needs its case. */
   lacks: ActionName[];
   /** The cells that cannot pass: why not, and what is observed instead. A failing test prints the observation. */
-  pinned?: Partial<Record<ActionName | Scenario, { reason: string; observed: unknown }>>;
+  pinned?: Partial<Record<ActionName | Scenario, Pin>>;
   /** What a harmless write's verification says. Default: `passed`. */
   verification?: "passed" | "partial";
   /** Whether diagnostics are complete. Default: true. */

@@ -48,7 +48,7 @@ function welcome(): string {
   pinned: {
     move_file: {
       reason: "The imports in components are not rewritten, so the move needs `force`.",
-      observed: { error: "verification_failed" },
+      throws: { code: "verification_failed", message: /App\.svelte:\d+.*\.\/Card\.svelte/ },
     },
   },
   warmup: 3,
