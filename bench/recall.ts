@@ -1,13 +1,12 @@
 // Recall of cold `references` answers, judged by each language's own checker, and the size of their text.
 // Usage: npm run bench:recall -- [viem] [rich] [cobra] [members] [text] [--size 50] [--seed 1]
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { benchCache, copyOf, CORPORA, corpus, type CorpusName } from "./corpora.js";
 import { judge, type Complaint } from "./judges.js";
 import { membersIn } from "./members.js";
-import { declarationsIn, median, shuffled, type Declared } from "./sample.js";
+import { declarationsIn, shuffled, type Declared } from "./sample.js";
 
 const { createToolkit } = (await import(new URL("../dist/index.js", import.meta.url).href)) as typeof import("polylsp");
 const options = { size: { type: "string", default: "50" }, seed: { type: "string", default: "1" } } as const;
@@ -42,41 +41,32 @@ for (const { label, name, find } of pools.filter((each) => isWanted(each.label))
       console.log(name, `${file}:${line}`, declared.name, missed, answer.warnings);
   }
   rows.push(row);
-  // The share for members is reported without a limit: it follows from how much of the project has no types.
+  // Incomplete answers for members are only counted: they follow from how much of the project has no types.
   if (row["silently missed"] > 0 || (label === name && row.incomplete > sample.length * 0.05)) process.exitCode = 1;
 }
 if (rows.length > 0) console.table(rows);
 if (isWanted("text")) console.table(await sizesOnViem());
 
-/** How many times smaller the default text is than grep's, for ten times the sample, in all and by kind. */
+/** The largest default text of `references`, and the count of incomplete ones, for ten times the sample. */
 async function sizesOnViem() {
   const root = corpus("viem");
   const kit = createToolkit({ root });
   const all = [...declarationsIn("viem", root), ...membersIn("viem", root)];
   const sample = shuffled(all, values.seed).slice(0, Number(values.size) * 10);
-  const sizes: { kinds: (string | undefined)[]; ours: number; grep: number; complete: boolean }[] = [];
-  for (const { file, line, character, name, topLevel } of sample) {
+  const sizes: { kind: string; bytes: number; complete: boolean }[] = [];
+  for (const { file, line, character, topLevel } of sample) {
     const text = await kit.tool.call({ action: "references", file, line, character });
-    const grep = ["-rnw", "-C2", "--exclude-dir=node_modules", "--exclude-dir=.git", "-e", name];
-    const keyword = /function|class|type|const/.exec(linesOf(root, file)[line - 1]!)?.[0];
-    sizes.push({
-      kinds: topLevel ? [keyword, "top level", "all"] : ["member", "all"],
-      ours: Buffer.byteLength(text),
-      grep: spawnSync("grep", grep, { cwd: root, maxBuffer: 2 ** 28 }).stdout.length,
-      complete: !text.split("\n")[0]!.includes("INCOMPLETE"),
-    });
+    const complete = !text.split("\n")[0]!.includes("INCOMPLETE");
+    sizes.push({ kind: topLevel ? "top level" : "member", bytes: Buffer.byteLength(text), complete });
   }
   await kit.close();
-  return ["function", "class", "type", "const", "top level", "member", "all"].map((kind) => {
-    const own = sizes.filter(({ kinds }) => kinds.includes(kind));
-    const sum = (side: "ours" | "grep") => own.reduce((bytes, each) => bytes + each[side], 0);
+  return ["top level", "member"].map((kind) => {
+    const own = sizes.filter((each) => each.kind === kind);
     return {
       kind,
       declarations: own.length,
       incomplete: own.filter(({ complete }) => !complete).length,
-      "grep / text, median": median(own.map(({ ours, grep }) => grep / ours)).toFixed(1),
-      "grep / text, summed": (sum("grep") / sum("ours")).toFixed(1),
-      "largest text": Math.max(...own.map(({ ours }) => ours)),
+      "largest text": Math.max(0, ...own.map(({ bytes }) => bytes)),
     };
   });
 }
