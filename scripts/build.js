@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { copyGrammars } from "./grammars.js";
 import { notices } from "./notices.js";
 
 const require = createRequire(import.meta.url);
@@ -66,7 +67,7 @@ const { metafile } = await build({
   entryPoints: {
     index: "src/index.ts",
     local: "src/cli/local.ts",
-    daemon: "src/daemon/main.ts",
+    daemon: "src/daemon-main.ts",
     "sandbox-worker": "src/sandbox/worker.ts",
   },
   outdir: "dist",
@@ -74,7 +75,7 @@ const { metafile } = await build({
   metafile: true,
   plugins: [lean],
 });
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(metafile));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(metafile, copyGrammars()));
 
 // Node's loader of ES modules would take a third of a command's time.
 await build({

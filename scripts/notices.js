@@ -4,9 +4,10 @@ import path from "node:path";
 /**
  * The licence of every package that a bundle holds code from, as one text. Their terms ask for that.
  * @param {import("esbuild").Metafile} metafile
+ * @param {string[]} copied the files that are shipped as they are
  */
-export function notices(metafile) {
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+export function notices(metafile, copied) {
+  const inputs = [...Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs)), ...copied];
   const directories = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   const entries = [...new Set([...directories].map(noticeOf))].sort((a, b) => a.localeCompare(b, "en"));
   return ["polylsp's bundle includes the following packages.", ...entries].join(`\n\n${"-".repeat(80)}\n`) + "\n";

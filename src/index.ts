@@ -1,9 +1,9 @@
 /// <reference types="node" preserve="true" />
-import { openToolkit, type Toolkit, type ToolkitOptions } from "./library/toolkit.js";
 import type { Lsp } from "./actions/types.js";
+import { openToolkit, type Toolkit, type ToolkitOptions } from "./library/toolkit.js";
 
 export type { Found } from "./actions/action.js";
-export type { Diagnostic, Envelope, Hit, Location, Named, Position, Range } from "./actions/answers.js";
+export type { Diagnostic, Envelope, Gap, Hit, Location, Named, Position, Range } from "./actions/answers.js";
 export type { Failure } from "./actions/reply.js";
 export type * from "./actions/script/api.js";
 export type { ActionName, Answer, BatchAnswer, Input, Lsp } from "./actions/types.js";

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Feature } from "../languages/types.js";
-import type { Call, Setting } from "../registry/call.js";
 import type { Slot } from "../registry/slot.js";
-import type { Envelope } from "./answers.js";
+import { remarksOf } from "../workspace/gaps.js";
+import type { Envelope, Reservations } from "./answers.js";
+import type { Call } from "./call.js";
+import type { Context } from "./context.js";
 import { common, optional, pointing, type AnyInput } from "./parameters.js";
 import { findTargets, notFound, theOnly, type Target } from "./target.js";
 import type { Text } from "./text.js";
@@ -19,14 +21,16 @@ interface Description<Name extends string, Body> {
   example: AnyInput;
   /** What a server must be able to do. Without it, the action does not depend on the language. */
   needs?: readonly Feature[] | ((slot: Slot) => boolean);
-  /** A write is dropped in read-only mode, and has the workspace to itself. A script only loses its write functions. */
+  /** A write is dropped in read-only mode. A script only loses its write functions. */
   effect?: "write" | "script";
+  /** It waits for the writes before it, and is never run twice. */
+  queued?: boolean;
   /** The list in the answer that `limit` and `offset` page. */
   list?: string;
   defaultLimit?: number;
   /** Whether the command should exit with status 1 on this answer. */
-  isFailure?(answer: NoInfer<Body>): boolean;
-  render(answer: NoInfer<Body> & Envelope<Name>, text: Text): void;
+  isFailure?(answer: Omit<NoInfer<Body>, keyof Reservations>): boolean;
+  render(answer: Omit<NoInfer<Body>, keyof Reservations> & Envelope<Name>, text: Text): void;
 }
 
 /** An action is defined once. The MCP schema, the flags, help, the library's types and the reference derive from it. */
@@ -39,8 +43,8 @@ export interface Action<
   /** What the entries of a `symbols` batch are, if it takes one. */
   batch?: "targets" | "files";
   /** A path in the workspace that the call is about, where `file` does not tell. Null: it is about none. */
-  anchor?(setting: Setting, input: AnyInput): string | null | undefined;
-  run(call: Call, input: InputOf<Shape>): Promise<Body>;
+  anchor?(call: Call, input: AnyInput): string | null | undefined;
+  run(context: Context, input: InputOf<Shape>): Promise<Body & Reservations>;
 }
 
 export function defineAction<Name extends string, Shape extends z.ZodRawShape, Body extends object>(
@@ -64,7 +68,7 @@ interface Query<Name extends string, Shape extends z.ZodRawShape, Body> extends 
   answersForAll?: boolean;
   /** The answer for a name that matches nothing. */
   nothing: NoInfer<Body>;
-  run(call: Call, targets: [Target, ...Target[]], input: InputOf<Shape>): Promise<Body>;
+  run(context: Context, targets: [Target, ...Target[]], input: InputOf<Shape>): Promise<Body & Reservations>;
 }
 
 const targeting = { ...pointing, ...optional("symbols") };
@@ -77,22 +81,25 @@ export function defineQuery<Name extends string, Shape extends z.ZodRawShape, Bo
     ...query,
     input: { ...targeting, ...query.input },
     batch: "targets",
-    async run(call, given) {
+    async run(context, given) {
       const input = given as AnyInput & InputOf<Shape>;
-      const targets = await findTargets(call, input);
+      const { found: targets, gaps } = await findTargets(context.servers, input);
       const [first, ...others] = targets;
       const symbol = input.symbol ?? first?.name ?? "";
       if (!first) {
-        const suggestions = (await notFound(call, input)).suggestions ?? [];
-        return { symbol, found: false, suggestions, ...structuredClone(query.nothing) };
+        const suggestions = (await notFound(context.servers, input)).suggestions ?? [];
+        return { symbol, found: false, suggestions, ...structuredClone(query.nothing), gaps };
       }
-      if (!query.answersForAll) theOnly(call, symbol, targets);
-      return { symbol, found: true, ...(await query.run(call, [first, ...others], input)) };
+      if (!query.answersForAll) theOnly(context.snapshot, symbol, targets);
+      const body = await query.run(context, [first, ...others], input);
+      return { symbol, found: true, ...body, ...remarksOf({ gaps }, body) };
     },
     render(answer, text) {
-      if (answer.found) return query.render(answer, text);
-      const { action, symbol, file, suggestions = [] } = answer;
-      text.headline(`Nothing is named ${symbol} ${file ? `in ${text.path(file)}` : "under the root"}`);
+      const { action, symbol, file, found, complete, suggestions = [] } = answer as unknown as Found & Envelope;
+      if (found) return query.render(answer, text);
+      text.headline(
+        `${complete ? "Nothing is" : "Nothing was found that is"} named ${symbol} ${file ? `in ${text.path(file)}` : "under the root"}`,
+      );
       if (suggestions.length > 0) text.line(`Close matches: ${suggestions.join(", ")}`);
       text.suggest(
         suggestions[0] ? { action, symbol: suggestions[0], file } : { action: "symbols", query: symbol, file },

@@ -1,6 +1,8 @@
 import type { Finding, Severity } from "../analysis/diagnostics.js";
 import type { Declaration } from "../analysis/outline.js";
-import type { Place, Point, Span } from "../workspace/source.js";
+import { uniqueBy } from "../base/collections.js";
+import { worded, type Gap as OwnGap, type GapKind, type Remarks } from "../workspace/gaps.js";
+import { comparePlaces, placeKey, type Place, type Point, type Span } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
 
 /** `line` counts from 1. `character` counts from 0, in UTF-16 units. */
@@ -38,12 +40,29 @@ export interface Named extends Location {
   kind: string;
 }
 
+/** Something that was neither checked nor proven. */
+export interface Gap {
+  kind: GapKind;
+  /** A whole file or directory is given by its start. */
+  places: Location[];
+  cause: string;
+  remedy: string;
+}
+
+/** What an action may return beside its answer. */
+export interface Reservations extends Remarks {
+  /** The gaps that make a verification `partial`, and leave the answer complete. */
+  unverified?: OwnGap[];
+}
+
 /** What every answer has. */
 export interface Envelope<Name extends string = string> {
   action: Name;
   /** False if something may be missing. A warning then says what, and what to do. */
   complete: boolean;
   warnings: string[];
+  /** The reasons for `complete: false`, and for a `partial` verification. */
+  gaps: Gap[];
   elapsed_ms: number;
   /** The file that was given, as an absolute path. */
   file?: string;
@@ -51,6 +70,39 @@ export interface Envelope<Name extends string = string> {
 
 /** A minified file is one line, which no answer should repeat for each hit. */
 const CONTEXT_LENGTH = 1000;
+
+/** Words an action's reservations. Each gap is a warning too, and those come first. */
+export function envelopeOf(
+  root: string,
+  { gaps = [], unverified = [], warnings = [] }: Reservations,
+): Pick<Envelope, "complete" | "warnings" | "gaps"> {
+  const top = { line: 0, character: 0 };
+  const located = (place: string | Place) =>
+    locationOf(typeof place === "string" ? { file: place, start: top, end: top } : place);
+  const [own, partial] = [worded(root, gaps), worded(root, unverified)];
+  const sentences = [
+    ...own.map(({ cause, remedy }) => `${cause} ${remedy}`),
+    ...partial.map(({ cause, remedy }) => `Not verified in full: ${cause} ${remedy}`),
+  ];
+  return {
+    complete: own.length === 0,
+    warnings: [...new Set([...sentences, ...warnings])],
+    gaps: [...own, ...partial].map(({ kind, places, cause, remedy }) => ({
+      kind,
+      places: places.map(located),
+      cause,
+      remedy,
+    })),
+  };
+}
+
+/** The places in some gaps that may be uses of a symbol. */
+export function unresolvedIn(view: View, gaps: readonly OwnGap[]): Hit[] {
+  const places = gaps.flatMap((gap) => gap.places).filter((place) => typeof place !== "string");
+  return uniqueBy(places, placeKey)
+    .sort(comparePlaces)
+    .map((place) => hitOf(view, place));
+}
 
 export function positionOf({ line, character }: Point): Position {
   return { line: line + 1, character };

@@ -1,153 +1,157 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { setMaxListeners } from "node:events";
-import { abortable, LONGEST_TIMER_MS } from "../base/async.js";
-import type { Caller } from "../base/caller.js";
-import type { Progress } from "../base/environment.js";
-import { cancelled, LspError } from "../base/errors.js";
+import { LspError } from "../base/errors.js";
 import { listed } from "../base/words.js";
+import { Overtaken } from "../edits/commit.js";
 import { recover } from "../edits/journal/index.js";
-import { Overtaken } from "../edits/land.js";
-import { Call, finishCall, Notes, type Setting } from "../registry/call.js";
-import { catalogFor } from "../registry/catalog.js";
-import type { Registry } from "../registry/registry.js";
-import { Scope } from "../registry/scope.js";
-import type { Slot } from "../registry/slot.js";
+import { Servers } from "../registry/servers.js";
+import { Snapshot } from "../registry/snapshot.js";
+import { loadParser } from "../workspace/parser.js";
 import { View } from "../workspace/view.js";
 import type { Workspace } from "../workspace/workspace.js";
+import type { Call } from "./call.js";
 
-export interface CallOptions {
-  signal?: AbortSignal;
-  progress?: Progress;
-  /** Awaited just before the disk is written. A daemon asks its client here whether it is still waiting. */
-  beforeWrite?: () => Promise<void>;
+/** What an action is given. It hands on only the part that is needed: the snapshot, or the servers. */
+export interface Context extends Call {
+  snapshot: Snapshot;
+  servers: Servers;
+  /** What the recovery of interrupted writes had to say. */
+  recovered: string[];
+  /** Runs the one step that writes, with the workspace to itself and the disk looked at afresh. */
+  commit<T>(write: () => Promise<T>): Promise<T>;
 }
 
-export interface Terms {
-  /** A path in the workspace that the call is about. Nothing stands for the root, and null for no workspace. */
-  anchor: string | null | undefined;
-  writes: boolean;
-  /** Whether the work may be done again, when a server dies or a file changes under it. */
-  repeatable: boolean;
-}
+/**
+ * How some work shares its workspace, and when it is done again.
+ * - `read` keeps commits waiting, and is repeated if a file changes under it.
+ * - `write` is planned with no lock, and planned again if a file that it neither names nor changes overtakes it.
+ * - `script` is planned with no lock too. It is run again only if another of polylsp's writes overtakes it.
+ * - `queued` waits for the writes before it, and runs once, as a transaction must.
+ */
+export type Mode = "read" | "write" | "script" | "queued";
 
 /** The workspace that the running code's own transaction holds, for as long as it does. */
 export const transactions = new AsyncLocalStorage<{ workspace: Workspace | undefined }>();
 
-/** A server that has said nothing for this long when a call gives up on it is taken to hang. */
-const HUNG_MS = 300_000;
 const ATTEMPTS = 10;
+const READERS = "readers";
 
-/** Gives some work its scope and its deadline. The deadline's timer is all that keeps the process alive meanwhile. */
-export async function withSetting<T>(
-  registry: Registry,
-  caller: Caller,
-  root: string | undefined,
-  options: CallOptions,
-  work: (setting: Setting) => Promise<T>,
+/** Runs some work on the disk as it is now. `anchor` is a path in its workspace, nothing for the root, null for none. */
+export async function withContext<T>(
+  call: Call,
+  anchor: string | null | undefined,
+  mode: Mode,
+  work: (context: Context) => Promise<T>,
 ): Promise<T> {
-  const ending = new AbortController();
-  // Each request in flight listens to it, and Node warns past ten.
-  setMaxListeners(0, ending.signal);
-  const slots = new Set<Slot>();
-  const cancel = () => ending.abort(cancelled());
-  if (options.signal?.aborted) cancel();
-  options.signal?.addEventListener("abort", cancel);
-  const expire = () => ending.abort(timedOut(caller, [...slots]));
-  const deadline = setTimeout(expire, Math.min(caller.timeoutMs, LONGEST_TIMER_MS));
-  let setting: Setting | undefined;
-  try {
-    ending.signal.throwIfAborted();
-    const catalog = catalogFor(caller);
-    const scope = new Scope(caller, catalog, registry, root);
-    const progress: Progress = (message) => options.progress?.(message);
-    const { signal } = ending;
-    const beforeWrite = () => abortable(options.beforeWrite?.() ?? Promise.resolve(), signal);
-    setting = {
-      caller,
-      catalog,
-      registry,
-      scope,
-      signal,
-      progress,
-      beforeWrite,
-      slots,
-      doubles: new Map(),
-      isApart: false,
-      trials: 0,
-    };
-    return await work(setting);
-  } catch (error) {
-    throw LspError.from(ending.signal.aborted && !(error instanceof LspError) ? ending.signal.reason : error);
-  } finally {
-    if (setting) await finishCall(setting);
-    clearTimeout(deadline);
-    options.signal?.removeEventListener("abort", cancel);
-  }
-}
-
-/** Runs some work on the disk as it is now, under the workspace's lock. */
-export async function withCall<T>(setting: Setting, terms: Terms, work: (call: Call) => Promise<T>): Promise<T> {
-  const { registry, scope, caller, signal } = setting;
-  if (terms.anchor === null) return work(new Call(setting, View.of(registry.workspace(scope.root)), new Notes(), true));
-  const workspace = registry.workspace(scope.workspaceFor(terms.anchor));
+  const { registry, scope, caller, signal } = call;
+  await loadParser();
+  const workspace = registry.workspace(anchor === null ? scope.root : scope.workspaceFor(anchor), caller.env);
+  if (anchor === null) return work(new Attempt(call, View.of(workspace), mode, [], false).context);
   if (transactions.getStore()?.workspace === workspace) {
     throw new LspError("invalid_input", {
       message: "This call was made inside a transaction on the same workspace, and would wait for it for ever.",
       remedy: "Use the lsp object that the transaction gave you, or make the call after it has ended.",
     });
   }
-  return workspace.lock.hold(terms.writes, signal, async () => {
-    const recovered = recover({ home: caller.home, root: workspace.root });
-    for (let attempt = 1; ; attempt++) {
-      await workspace.catchUp();
-      const view = View.of(workspace);
-      const stopWatching = view.watch();
-      const once = () => {
-        const call = new Call(setting, view, new Notes(), terms.repeatable && !terms.writes);
-        for (const warning of recovered) call.notes.warn(warning);
-        return work(call);
-      };
-      // A file that changed under a read may be newer to the server than to us, and then no position can be trusted.
-      const moved = () => (terms.writes || !terms.repeatable || signal.aborted ? [] : view.outdated());
-      let changed: string[];
-      try {
-        const result = await (terms.repeatable ? Call.surviving(once) : once());
-        if ((changed = moved()).length === 0) return result;
-      } catch (error) {
-        // A write is planned again only if what it names and what it changes are still as the caller knew them.
-        const replans =
-          error instanceof Overtaken && terms.repeatable && !error.clashes && !error.files.includes(terms.anchor ?? "");
-        if ((changed = replans ? error.files : moved()).length === 0) throw error;
-      } finally {
-        stopWatching();
-      }
-      if (attempt < ATTEMPTS) continue;
+
+  const recovered: string[] = [];
+  const begin = async (isQueued: boolean) => {
+    recovered.push(...recover({ home: caller.home, root: workspace.root }));
+    await workspace.catchUp();
+    return new Attempt(call, View.of(workspace), mode, recovered, isQueued);
+  };
+  const repeat = async (isQueued: boolean): Promise<T> => {
+    for (let attempts = 1; ; attempts++) {
+      const attempt = await (mode === "read"
+        ? begin(false)
+        : workspace.lock.shared(READERS, signal, () => begin(isQueued)));
+      const outcome = await attempt.run(work, anchor);
+      if ("result" in outcome) return outcome.result;
+      // A mirror is a copy of the disk as it was.
+      await call.lease.endDraftServers();
+      if (outcome.byRival) return workspace.writers.exclusive(signal, () => repeat(true));
+      if (attempts < ATTEMPTS) continue;
       throw new LspError("conflict", {
-        message: `${listed(changed)} changed during each of ${ATTEMPTS} attempts. Nothing was written.`,
+        message: `${listed(outcome.changed)} changed during each of ${ATTEMPTS} attempts. Nothing was written.`,
         remedy: "Repeat the call when whatever is writing has finished.",
       });
     }
-  });
+  };
+  workspace.users += 1;
+  try {
+    if (mode === "read") return await workspace.lock.shared(READERS, signal, () => repeat(false));
+    return await (mode === "queued" ? workspace.writers.exclusive(signal, () => repeat(true)) : repeat(false));
+  } finally {
+    workspace.users -= 1;
+  }
 }
 
-function timedOut({ timeoutMs }: Caller, slots: Slot[]): LspError {
-  const names = (...states: string[]) =>
-    listed([
-      ...new Set(slots.filter(({ state }) => states.includes(state)).map((slot) => slot.placement.choice.spec.name)),
-    ]);
-  const [installing, indexing, others] = [
-    names("installing"),
-    names("starting", "indexing"),
-    names("ready", "stopped"),
-  ];
-  for (const { client } of slots) if (client && Date.now() - client.channel.lastHeard > HUNG_MS) client.channel.kill();
-  const cause =
-    (installing && `still installing ${installing}`) ||
-    (indexing && `${indexing} is still indexing`) ||
-    (others && `${others} is still indexing, or still working on the request`) ||
-    "another call is still writing to this workspace";
-  return new LspError("timeout", {
-    message: `No answer within ${timeoutMs / 1000} s: ${cause}. Nothing was written.`,
-    remedy: "Repeat the call; installing and indexing go on meanwhile. POLYLSP_TIMEOUT sets the limit in seconds.",
-  });
+/** One run of some work, on one view of the disk. */
+class Attempt {
+  readonly context: Context;
+  readonly #commitsBefore: number;
+  #hasCommitted = false;
+
+  constructor(
+    call: Call,
+    private readonly view: View,
+    private readonly mode: Mode,
+    recovered: string[],
+    /** It holds the writers' queue already. */
+    private readonly isQueued: boolean,
+  ) {
+    const { caller, catalog, registry, scope, lease, signal } = call;
+    const snapshot = new Snapshot(view, catalog, scope.root, scope.boundary);
+    const servers = new Servers(snapshot, {
+      caller,
+      registry,
+      seen: scope.seen,
+      lease,
+      signal,
+      bounded: mode === "read",
+    });
+    this.context = { ...call, snapshot, servers, recovered, commit: (write) => this.#commit(write) };
+    this.#commitsBefore = view.workspace.commits;
+  }
+
+  /** The result, or else the files because of which the work must be done again. */
+  async run<T>(
+    work: (context: Context) => Promise<T>,
+    anchor: string | undefined,
+  ): Promise<{ result: T } | { changed: string[]; byRival: boolean }> {
+    const { context, view, mode } = this;
+    const stopWatching = view.watch();
+    // A file that changed meanwhile may be newer to the server than to us, and then no position can be trusted.
+    const outdated = () => (this.#hasCommitted || context.signal.aborted ? [] : view.outdated());
+    const hasRival = () => !this.isQueued && view.workspace.commits > this.#commitsBefore;
+    const isRepeatable = mode === "read" || mode === "write";
+    try {
+      const result = await (isRepeatable ? context.servers.retrying(() => work(context)) : work(context));
+      const changed = isRepeatable || hasRival() ? outdated() : [];
+      return changed.length > 0 ? { changed, byRival: hasRival() } : { result };
+    } catch (error) {
+      const isOvertaken = error instanceof Overtaken;
+      const changed = isOvertaken ? error.files : outdated();
+      // A write is planned again only if what it names and what it changes are still as the caller knew them.
+      const replans = mode === "write" && isOvertaken && !error.clashes && !changed.includes(anchor ?? "");
+      if (changed.length > 0 && (mode === "read" || replans || hasRival())) return { changed, byRival: hasRival() };
+      throw error;
+    } finally {
+      stopWatching();
+    }
+  }
+
+  #commit<T>(write: () => Promise<T>): Promise<T> {
+    const { workspace } = this.view;
+    const { signal, beforeWrite } = this.context;
+    const commit = () =>
+      workspace.lock.exclusive(signal, async () => {
+        await beforeWrite();
+        await workspace.catchUp();
+        const result = await write();
+        workspace.commits += 1;
+        this.#hasCommitted = true;
+        return result;
+      });
+    return this.isQueued ? commit() : workspace.writers.exclusive(signal, commit);
+  }
 }

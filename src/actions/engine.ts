@@ -4,12 +4,12 @@ import { LspError } from "../base/errors.js";
 import { counted } from "../base/words.js";
 import { Registry } from "../registry/registry.js";
 import type { Action } from "./action.js";
-import type { Envelope } from "./answers.js";
-import { withCall, withSetting, type CallOptions } from "./context.js";
-import type { Setting } from "../registry/call.js";
+import { envelopeOf, type Envelope } from "./answers.js";
+import { withCall, type Call, type CallOptions } from "./call.js";
+import { withContext } from "./context.js";
 import { parseRequest } from "./input.js";
-import { withPosition } from "./position.js";
 import type { AnyInput } from "./parameters.js";
+import { withPosition } from "./position.js";
 import { isFailure, objectOf, textOf, type BatchOutcome, type Outcome, type Reply } from "./reply.js";
 
 /** What a door calls: the engine in its own process, or a daemon's. Only plain data goes in and comes out. */
@@ -43,8 +43,8 @@ export class Engine implements Service {
   }
 
   run(caller: Caller, action: Action, input: AnyInput, options: CallOptions, warnings: string[] = []): Promise<Reply> {
-    return withSetting<Reply>(this.registry, caller, input.root, options, (setting) =>
-      action.batch && input.symbols ? runBatch(setting, action, input) : runOne(setting, action, input, warnings),
+    return withCall<Reply>(this.registry, caller, input.root, options, (call) =>
+      action.batch && input.symbols ? runBatch(call, action, input) : runOne(call, action, input, warnings),
     );
   }
 
@@ -53,29 +53,23 @@ export class Engine implements Service {
   }
 }
 
-async function runOne(setting: Setting, action: Action, given: AnyInput, warnings: string[] = []): Promise<Outcome> {
+async function runOne(call: Call, action: Action, given: AnyInput, warnings: string[] = []): Promise<Outcome> {
   const started = performance.now();
-  const { scope, caller } = setting;
+  const { scope } = call;
   const [file, to] = [given.file, given.to].map((each) => each && scope.resolve(each));
   const input = { ...given, file, to };
-  const anchor = action.anchor?.(setting, input);
-  const writes = action.effect === "write" || (action.effect === "script" && !caller.readOnly);
-  const terms = { anchor: anchor === undefined ? file : anchor, writes, repeatable: action.effect !== "script" };
-  const answer = await withCall(setting, terms, async (call) => {
-    const body = await action.run(call, input);
-    const { gaps, warnings: notes } = call.notes;
-    const all = [...new Set([...gaps, ...notes, ...warnings])];
-    return { action: action.name, ...(file && { file }), ...body, complete: gaps.size === 0, warnings: all };
+  const anchor = action.anchor?.(call, input);
+  const mode = action.queued ? "queued" : (action.effect ?? "read");
+  const answer = await withContext(call, anchor === undefined ? file : anchor, mode, async (context) => {
+    const { gaps, unverified, warnings: own = [], ...body } = await action.run(context, input);
+    const remarks = { gaps, unverified, warnings: [...context.recovered, ...own, ...warnings] };
+    return { action: action.name, ...(file && { file }), ...body, ...envelopeOf(scope.root, remarks) };
   });
   return { action, input, root: scope.root, answer: { ...answer, elapsed_ms: since(started) } };
 }
 
 /** One bad entry does not sink the rest. */
-async function runBatch(
-  setting: Setting,
-  action: Action,
-  { symbols = [], ...shared }: AnyInput,
-): Promise<BatchOutcome> {
+async function runBatch(call: Call, action: Action, { symbols = [], ...shared }: AnyInput): Promise<BatchOutcome> {
   const started = performance.now();
   const { symbol, line, column, character, ...rest } = shared;
   const own = symbol === undefined && line === undefined ? [] : [{ symbol, line, column, character }];
@@ -84,14 +78,15 @@ async function runBatch(
     async (target) => {
       const entry = typeof target === "string" ? { [action.batch === "files" ? "file" : "symbol"]: target } : target;
       try {
-        return await runOne(setting, action, withPosition({ ...rest, ...entry }));
+        return await runOne(call, action, withPosition({ ...rest, ...entry }));
       } catch (thrown) {
-        setting.signal.throwIfAborted();
+        call.signal.throwIfAborted();
         const error = LspError.from(thrown);
         const envelope = {
           action: action.name,
           complete: false,
           warnings: [error.message],
+          gaps: [],
           elapsed_ms: since(started),
         };
         return { ...envelope, target, ...error.toJSON() };
@@ -102,7 +97,7 @@ async function runBatch(
   const lacking = results.filter((each) => "error" in each || !each.answer.complete).length;
   const warning = `${lacking} of ${counted(results.length, "result")} failed or may be partial. Each says why.`;
   const warnings = lacking > 0 ? [warning] : [];
-  return { action: action.name, results, complete: lacking === 0, warnings, elapsed_ms: since(started) };
+  return { action: action.name, results, complete: lacking === 0, warnings, gaps: [], elapsed_ms: since(started) };
 }
 
 function since(started: number): number {

@@ -1,6 +1,6 @@
 import { mapLimited } from "../base/async.js";
 import { limits } from "../base/limits.js";
-import type { Call } from "../registry/call.js";
+import { gapAt, type Gap, type Results } from "../workspace/gaps.js";
 import { placeKey, type Place } from "../workspace/source.js";
 
 export interface Branch<Node> {
@@ -12,12 +12,12 @@ export interface Branch<Node> {
 
 /** Follows a relation from a place, level by level, asking about each place once. */
 export async function grow<Node extends Place>(
-  call: Call,
   root: Node,
   depth: number,
-  next: (node: Node) => Promise<Node[]>,
-): Promise<Branch<Node>[]> {
-  const known = new Map<string, Promise<Node[]>>();
+  next: (node: Node) => Promise<Results<Node>>,
+): Promise<Results<Branch<Node>>> {
+  const known = new Map<string, Promise<Results<Node>>>();
+  const gaps: Gap[] = [];
   const top: Branch<Node> = { node: root, cycle: false, children: [] };
   let level = [{ branch: top, ancestors: [placeKey(root)] }];
   let size = 0;
@@ -26,12 +26,14 @@ export async function grow<Node extends Place>(
       level,
       async ({ branch, ancestors }) => {
         if (size > limits.treeNodes) {
-          call.notes.incomplete(`The tree was cut off past ${limits.treeNodes} nodes. Ask for a smaller depth.`);
+          const cause = `The tree was cut off past ${limits.treeNodes} nodes.`;
+          gaps.push(...gapAt([branch.node], "limit", cause, "Ask for a smaller depth."));
           return [];
         }
         const key = placeKey(branch.node);
         if (!known.has(key)) known.set(key, next(branch.node));
-        const nodes = await known.get(key)!;
+        const { found: nodes, gaps: own } = await known.get(key)!;
+        gaps.push(...own);
         size += nodes.length;
         branch.children = nodes.map((node) => ({ node, cycle: ancestors.includes(placeKey(node)), children: [] }));
         const open = branch.children.filter(({ cycle }) => !cycle);
@@ -41,7 +43,7 @@ export async function grow<Node extends Place>(
     );
     level = grown.flat();
   }
-  return top.children;
+  return { found: top.children, gaps };
 }
 
 /** A tree as the rows of an indented list. */

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Envelope } from "./answers.js";
+import type { Envelope, Reservations } from "./answers.js";
 import type { table } from "./index.js";
 import type { Pointer } from "./parameters.js";
 import type { Failure } from "./reply.js";
@@ -21,7 +21,7 @@ export type Input<Name extends ActionName = ActionName> = { [Each in Name]: { ac
 
 /** What an action answers with. */
 export type Answer<Name extends ActionName = ActionName> = {
-  [Each in Name]: Envelope<Each> & Awaited<ReturnType<Actions[Each]["run"]>>;
+  [Each in Name]: Envelope<Each> & Omit<Awaited<ReturnType<Actions[Each]["run"]>>, keyof Reservations>;
 }[Name];
 
 export interface BatchAnswer<Name extends BatchName = BatchName> extends Envelope<Name> {

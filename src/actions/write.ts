@@ -1,21 +1,38 @@
+import { anyAborted, LONGEST_TIMER_MS } from "../base/async.js";
 import { LspError } from "../base/errors.js";
-import { counted, listed } from "../base/words.js";
-import { differencesOf, editsBetween, unifiedDiff, type Difference } from "../edits/diff.js";
-import { checkReach, land } from "../edits/land.js";
-import type { Plan } from "../edits/plan.js";
-import { verify, type Verdict } from "../edits/verify.js";
 import { isInside } from "../base/paths.js";
-import { Call } from "../registry/call.js";
+import { counted, listed } from "../base/words.js";
+import { checkAllWritable, checkStillHolds, fileChangesOf, withoutSubmodules } from "../edits/commit.js";
+import { differencesOf, editsBetween, unifiedDiff, type Difference } from "../edits/diff.js";
+import { commit } from "../edits/journal/index.js";
+import type { Plan } from "../edits/plan.js";
+import { asError, BLOCKING, verify, type Verdict } from "../edits/verify.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { remarksOf, sentencesOf, type Gap, type Remarks } from "../workspace/gaps.js";
 import { comparePoints, Source, type Edit } from "../workspace/source.js";
-import { diagnosticOf, rangeOf, type Diagnostic, type Envelope, type Range } from "./answers.js";
+import {
+  diagnosticOf,
+  rangeOf,
+  unresolvedIn,
+  type Diagnostic,
+  type Envelope,
+  type Hit,
+  type Range,
+  type Reservations,
+} from "./answers.js";
+import type { Context } from "./context.js";
 import type { WriteOptions } from "./parameters.js";
 import { diagnosticText } from "./reads/diagnostics.js";
 import type { Text } from "./text.js";
 
+/** The journal's name for callers that have none of their own. */
+export const ANONYMOUS = "shell";
+
 export interface Verification {
-  status: Verdict["status"];
+  status: "passed" | "failed" | "partial" | "skipped";
   /** In the files and positions of the result. */
   new_errors: Diagnostic[];
+  new_warnings: Diagnostic[];
   checked_files: string[];
 }
 
@@ -32,44 +49,109 @@ export interface Written {
   touched_files: string[];
   moved: { from: string; to: string }[];
   verification: Verification;
+  /** The places that may be uses, and were not resolved or edited. */
+  unresolved: Hit[];
   applied_files?: string[];
   undo_id?: string;
 }
 
 /** The end of every write: checks a plan, describes it, and writes it if that was asked for and is safe. */
-export async function finishWrite(call: Call, action: string, plan: Plan, options: WriteOptions): Promise<Written> {
+export async function finishWrite(
+  context: Context,
+  action: string,
+  given: Plan,
+  options: WriteOptions,
+  /** What was noted before there was a plan, as in finding the target. */
+  earlier: Remarks = {},
+): Promise<Written & Reservations> {
+  const { snapshot, caller, signal } = context;
+  const plan = withoutSubmodules(given);
   const differences = differencesOf(plan.view, plan.moves ?? []);
-  checkReach(call, differences);
-  const skips = options.verify === false || differences.length === 0;
-  const verdict = skips ? undefined : await Call.surviving(() => verify(call, plan));
-  const written = describeWrite(call, differences, plan.edits);
-  if (verdict) {
-    const new_errors = verdict.errors.map((each) => diagnosticOf(plan.view, each));
-    written.verification = { status: verdict.status, new_errors, checked_files: verdict.files.toSorted() };
-  }
+  checkAllWritable(snapshot, differences);
+  const { gaps, warnings } = remarksOf(earlier, plan);
+  const verdict = options.verify === false || differences.length === 0 ? undefined : await verifyInTime(context, plan);
+  const found = withoutRepeats(verdict?.gaps ?? [], gaps);
+  const blocking = found.filter(({ kind }) => BLOCKING.includes(kind));
+  const written = {
+    ...describeWrite(snapshot, differences, plan.edits),
+    ...(verdict && { verification: verificationOf(plan, verdict, gaps.length + found.length > 0) }),
+    unresolved: unresolvedIn(snapshot.view, plan.onlyMoves ? [] : gaps),
+    gaps: [...gaps, ...blocking],
+    unverified: found.filter((each) => !blocking.includes(each)),
+    warnings,
+  };
   if (!options.apply_edits || differences.length === 0) return written;
 
-  if (verdict?.status === "failed" && !options.force && !plan.tolerant) {
-    const lines = verdict.errors.slice(0, 10).map((each) => `\n  ${call.show(each)} ${each.message.split("\n")[0]}`);
+  if (verdict && verdict.errors.length > 0 && !options.force && !plan.tolerant) {
+    const lines = verdict.errors
+      .slice(0, 10)
+      .map((each) => `\n  ${snapshot.show(each)} ${each.message.split("\n")[0]}`);
     throw new LspError("verification_failed", {
       message: `Nothing was written: this ${action} would add ${counted(verdict.errors.length, "error")}.${lines.join("")}`,
       remedy: "Change the request, or repeat it with force to write it anyway. Without apply_edits it shows the diff.",
     });
   }
-  if (call.notes.gaps.size > 0 && !options.force) {
+  const objections = sentencesOf(snapshot.root, plan.tolerant ? gaps : written.gaps);
+  if (objections.length > 0 && !options.force) {
     throw new LspError("incomplete", {
-      message: `Nothing was written: this ${action} rests on an answer that may be partial. ${[...call.notes.gaps].join(" ")}`,
+      message: `Nothing was written: this ${action} rests on an answer that may be partial. ${objections.join(" ")}`,
       remedy: "Remove the cause, or repeat the call with force and check those places yourself.",
     });
   }
-  const { id, files } = await land(call, action, plan, differences);
-  return { ...written, applied: true, applied_files: files, undo_id: id };
+  const committed = await context.commit(() => {
+    checkStillHolds(snapshot, action, plan);
+    const request = {
+      home: caller.home,
+      root: snapshot.view.workspace.root,
+      client: caller.id ?? ANONYMOUS,
+      action,
+      signal,
+    };
+    return commit({ ...request, changes: fileChangesOf(differences), directories: plan.directories });
+  });
+  const applied = { applied: true, applied_files: committed.files, undo_id: committed.id };
+  return { ...written, ...applied, warnings: [...warnings, ...committed.warnings] };
+}
+
+/** Stops a little before the call would, so that a slow check costs the verdict and not the diff. */
+async function verifyInTime({ servers, caller, deadline, signal }: Context, plan: Plan): Promise<Verdict> {
+  const expiry = new AbortController();
+  const left = deadline - performance.now() - Math.min(caller.timeoutMs / 10, 3000);
+  const timer = setTimeout(() => expiry.abort(), Math.min(left, LONGEST_TIMER_MS));
+  const limited = servers.on(servers.snapshot.view, { signal: anyAborted(signal, expiry.signal) });
+  try {
+    return await limited.retrying(() => verify(limited, plan));
+  } catch (error) {
+    if (!expiry.signal.aborted || signal.aborted) throw error;
+    const cause = `The verification did not finish within the call's ${caller.timeoutMs / 1000} s.`;
+    const remedy = "Repeat the call; indexing goes on meanwhile. POLYLSP_TIMEOUT sets the limit in seconds.";
+    const gap: Gap = { kind: "timeout", places: [...plan.view.overlay.keys()], cause, remedy };
+    return { errors: (plan.problems ?? []).map(asError), warnings: [], files: [], gaps: [gap] };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** A verification finds again much of what the plan lacks. One gap in a file says enough. */
+function withoutRepeats(found: readonly Gap[], known: readonly Gap[]): Gap[] {
+  const filesOf = ({ places }: Gap) => places.map((each) => (typeof each === "string" ? each : each.file));
+  const told = new Set(known.flatMap(filesOf));
+  return found.filter((gap) => gap.kind === "timeout" || !filesOf(gap).every((file) => told.has(file)));
+}
+
+function verificationOf({ view }: Plan, { errors, warnings, files }: Verdict, hasGaps: boolean): Verification {
+  return {
+    status: errors.length > 0 ? "failed" : hasGaps ? "partial" : "passed",
+    new_errors: errors.map((each) => diagnosticOf(view, each)),
+    new_warnings: warnings.map((each) => diagnosticOf(view, each)),
+    checked_files: files.toSorted(),
+  };
 }
 
 /** A write as a preview that was not verified. */
-export function describeWrite(call: Call, differences: readonly Difference[], exact?: Plan["edits"]): Written {
+export function describeWrite(snapshot: Snapshot, differences: readonly Difference[], exact?: Plan["edits"]): Written {
   const touched = differences.flatMap(({ before, after }) => [before?.file ?? [], after?.file ?? []].flat());
-  const root = touched.every((file) => isInside(call.root, file)) ? call.root : call.view.workspace.root;
+  const root = touched.every((file) => isInside(snapshot.root, file)) ? snapshot.root : snapshot.view.workspace.root;
   const changes = differences.flatMap(({ before, after }) => {
     const old = before ?? Source.fromText(after!.file, "");
     const edits: Edit[] = exact?.get(old.file) ?? (old.binary ? [] : editsBetween(old, after?.text ?? ""));
@@ -88,14 +170,15 @@ export function describeWrite(call: Call, differences: readonly Difference[], ex
     moved: differences.flatMap(({ before, after }) =>
       before && after && before.file !== after.file ? [{ from: before.file, to: after.file }] : [],
     ),
-    verification: { status: "skipped", new_errors: [], checked_files: [] },
+    verification: { status: "skipped", new_errors: [], new_warnings: [], checked_files: [] },
+    unresolved: [],
   };
 }
 
 /** `more` adds an action's own lines, above the diff. */
 export function renderWrite(subject: string, answer: Written & Envelope, text: Text, more?: () => void): void {
   const { applied, files_affected, verification, moved, undo_id, complete } = answer;
-  const { status, new_errors, checked_files } = verification;
+  const { status, new_errors, new_warnings, checked_files } = verification;
   const outcome = applied ? "applied to" : "preview, nothing written; would change";
   text.headline(
     `${subject}: ${files_affected === 0 ? "nothing to change" : `${outcome} ${counted(files_affected, "file")}`}`,
@@ -107,7 +190,8 @@ export function renderWrite(subject: string, answer: Written & Envelope, text: T
         : `${counted(checked_files.length, "file")} checked`;
     text.line(`verification: ${status}${status === "skipped" ? "" : ` (${detail})`}`);
   }
-  if (new_errors.length > 0) text.block(new_errors.map((each) => diagnosticText(each, text)).join("\n"), 0.4);
+  const findings = [...new_errors, ...new_warnings];
+  if (findings.length > 0) text.block(findings.map((each) => diagnosticText(each, text)).join("\n"), 0.4);
   if (moved.length > 0)
     text.line(`moved: ${listed(moved.map(({ from, to }) => `${text.path(from)} -> ${text.path(to)}`))}`);
   const edited = Object.entries(answer.changes).map(([file, edits]) => `${text.path(file)} ${edits.length}`);

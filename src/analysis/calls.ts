@@ -1,12 +1,17 @@
 import { mapLimited } from "../base/async.js";
 import { groupBy } from "../base/collections.js";
 import { counted, listed } from "../base/words.js";
-import type { Call } from "../registry/call.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { gapAt, type Results } from "../workspace/gaps.js";
 import { comparePoints, holds, placeKey, type Place } from "../workspace/source.js";
+import type { Word } from "../workspace/syntax.js";
 import { extentOf } from "./extent.js";
-import { resolveName, spelling } from "./navigate.js";
+import { resolveName } from "./navigate.js";
 import { declarationAt, isCallable, outlineOf, ownerOf, type Declaration } from "./outline.js";
 import { findReferences } from "./references.js";
+
+const FIX_THEM = "Read them, or fix the imports or types there.";
 
 /** One end of some calls. A call made at the top of a file has no declaration; nor has a dependency's function. */
 export interface Link extends Place {
@@ -19,60 +24,60 @@ export interface Link extends Place {
  * Callers come from the checked references, not from the protocol's call hierarchy, which misses what a server has not
  * loaded, lists mere mentions as calls in several servers, and is absent from others.
  */
-export async function callersOf(call: Call, place: Place): Promise<Link[]> {
-  const { references } = await findReferences(call, place);
-  const sites = references.filter((each) => call.owns(each.file) && isCall(call, each));
+export async function callersOf(servers: Servers, place: Place): Promise<Results<Link>> {
+  const { references, gaps } = await findReferences(servers, place);
+  const sites = references.filter((each) => servers.snapshot.owns(each.file) && isCall(servers.snapshot, each));
   const owned = await mapLimited(sites, async (site) => {
-    const outline = await outlineOf(call, site.file);
+    const outline = await outlineOf(servers, site.file);
     const declares = outline.all.some((each) => comparePoints(each.start, site.start) === 0);
     return declares ? [] : [{ site, owner: ownerOf(outline, site.start) }];
   });
   const top = { line: 0, character: 0 };
-  return [...groupBy(owned.flat(), ({ site, owner }) => owner ?? site.file).values()].map((group) => {
+  const found = [...groupBy(owned.flat(), ({ site, owner }) => owner ?? site.file).values()].map((group) => {
     const { site, owner } = group[0]!;
     const { file, start, end, name } = owner ?? { file: site.file, start: top, end: top, name: "(top level)" };
     return { file, start, end, name, declaration: owner, sites: group.map((each) => each.site) };
   });
+  return { found, gaps };
 }
 
-export async function calleesOf(call: Call, declaration: Declaration): Promise<Link[]> {
-  const { all } = await outlineOf(call, declaration.file);
+export async function calleesOf(servers: Servers, declaration: Declaration): Promise<Results<Link>> {
+  const { snapshot } = servers;
+  const { all } = await outlineOf(servers, declaration.file);
   const declared = new Set(all.map(placeKey));
-  const sites = (await namesIn(call, declaration)).filter(
-    (each) => isCall(call, each) && !declared.has(placeKey(each)),
+  const sites = (await namesIn(servers, declaration)).filter(
+    (each) => isCall(snapshot, each) && !declared.has(placeKey(each)),
   );
-  const { links, unresolved } = await follow(call, sites);
-  if (unresolved.length > 0) {
-    const places = listed(unresolved.map((site) => `${spelling(call, site)} at ${call.show(site)}`));
-    call.notes.incomplete(`The server cannot tell what ${counted(unresolved.length, "call")} lead to: ${places}.`);
-  }
-  return links.filter(
+  const { links, unresolved } = await follow(servers, sites);
+  const names = listed(unresolved.map((site) => `${snapshot.textAt(site)} at ${snapshot.show(site)}`));
+  const cause = `The server cannot tell what ${counted(unresolved.length, "call")} lead to: ${names}.`;
+  const found = links.filter(
     (link) =>
       !isWithin(declaration, link) ||
       (link.declaration && isCallable(link.declaration)) ||
       link.declaration === declaration,
   );
+  return { found, gaps: gapAt(unresolved, "unresolved", cause, FIX_THEM) };
 }
 
 /** What a declaration's text needs from outside itself. Members come with the thing that they belong to. */
-export async function dependenciesOf(call: Call, declaration: Declaration, freeNames?: Place[]): Promise<Link[]> {
-  const names = freeNames ?? (await namesIn(call, declaration));
-  const { links, unresolved } = await follow(call, names);
-  const text = call.scan(declaration.file);
-  const missing = unresolved.filter(({ start }) => {
-    const offset = text.source.offsetAt(start);
-    return (
-      text.accessorBefore(offset) === undefined &&
-      (freeNames !== undefined ||
-        isCall(call, { ...declaration, start, end: text.source.pointAt(text.wordAround(offset)?.end ?? offset) }))
-    );
-  });
-  if (missing.length > 0) {
-    call.notes.incomplete(
-      `The server cannot resolve ${listed(missing.map((site) => `${spelling(call, site)} at ${call.show(site)}`))}.`,
-    );
-  }
-  return links.filter((link) => !isWithin(declaration, link));
+export async function dependenciesOf(
+  servers: Servers,
+  declaration: Declaration,
+  freeNames?: Place[],
+): Promise<Results<Link>> {
+  const { snapshot } = servers;
+  const names = freeNames ?? (await namesIn(servers, declaration));
+  const { links, unresolved } = await follow(servers, names);
+  const text = snapshot.parse(declaration.file);
+  const missing = unresolved.filter(
+    (site) => !text.isMember(snapshot.offsetOf(site)) && (freeNames !== undefined || isCall(snapshot, site)),
+  );
+  const cause = `The server cannot resolve ${listed(missing.map((site) => `${snapshot.textAt(site)} at ${snapshot.show(site)}`))}.`;
+  return {
+    found: links.filter((link) => !isWithin(declaration, link)),
+    gaps: gapAt(missing, "unresolved", cause, FIX_THEM),
+  };
 }
 
 function isWithin(declaration: Declaration, place: Place): boolean {
@@ -80,28 +85,29 @@ function isWithin(declaration: Declaration, place: Place): boolean {
 }
 
 /** Groups some names by what they lead to. */
-async function follow(call: Call, sites: Place[]): Promise<{ links: Link[]; unresolved: Place[] }> {
+async function follow(servers: Servers, sites: Place[]): Promise<{ links: Link[]; unresolved: Place[] }> {
+  const { snapshot } = servers;
   const resolved = await mapLimited(sites, async (site) => {
-    const server = await call.server(site.file);
-    const definitions = await resolveName(call, server, site);
-    call.remember(server, definitions);
+    const server = await servers.for(site.file);
+    const definitions = await resolveName(snapshot, server, site);
+    servers.remember(server, definitions);
     // Of several overloads the first in the text stands for all, so that every call leads to one place.
     const [first] = definitions;
-    const twins = definitions.filter(
-      (each) => each.file === first?.file && spelling(call, each) === spelling(call, first),
+    const overloads = definitions.filter(
+      (each) => each.file === first?.file && snapshot.textAt(each) === snapshot.textAt(first),
     );
-    return { site, target: twins.sort((a, b) => comparePoints(a.start, b.start))[0] };
+    return { site, target: overloads.sort((a, b) => comparePoints(a.start, b.start))[0] };
   });
   const groups = groupBy(resolved, ({ target }) => target && placeKey(target));
   const links = await mapLimited([...groups.values()], async (group) => {
     const { site, target } = group[0]!;
     if (!target) return [];
-    const hasOutline = call.owns(target.file) && call.catalog.languageOf(target.file) !== undefined;
-    const declaration = hasOutline && spelling(call, target) !== "" ? await declarationAt(call, target) : undefined;
+    const hasOutline = snapshot.owns(target.file) && snapshot.languageOf(target.file) !== undefined;
+    const declaration = hasOutline && snapshot.textAt(target) !== "" ? await declarationAt(servers, target) : undefined;
     return [
       {
         ...target,
-        name: declaration?.name ?? spelling(call, site),
+        name: declaration?.name ?? snapshot.textAt(site),
         declaration,
         sites: group.map((each) => each.site),
       },
@@ -111,28 +117,15 @@ async function follow(call: Call, sites: Place[]): Promise<{ links: Link[]; unre
 }
 
 /** The names in a declaration's code, those inside interpolated strings included. */
-async function namesIn(call: Call, declaration: Declaration): Promise<Place[]> {
-  const text = call.scan(declaration.file);
-  const { start, end } = await extentOf(call, declaration);
-  const words = text.words(start, end).filter((word) => {
-    const literal = text.literalAt(word.start);
-    if (literal)
-      return literal.region === "string" && text.syntax.interpolated?.(text.source.text, literal.start, word.start);
-    return !text.syntax.keywords?.includes(word.name) || text.accessorBefore(word.start) !== undefined;
-  });
-  return words.map((word) => text.source.place(word.start, word.end));
+async function namesIn(servers: Servers, declaration: Declaration): Promise<Place[]> {
+  const text = servers.snapshot.parse(declaration.file);
+  const { start, end } = await extentOf(servers, declaration);
+  const isName = ({ name, start: at }: Word) => !text.syntax.keywords?.includes(name) || text.isMember(at);
+  const words = text.words(start, end).filter((word) => text.regionAt(word.start) === "code" && isName(word));
+  return words.map((word) => text.placeOf(word));
 }
 
-function isCall(call: Call, place: Place): boolean {
-  const text = call.scan(place.file);
-  const { source } = text;
-  const [start, end] = [source.offsetAt(place.start), source.offsetAt(place.end)];
-  if (text.regionAt(start) === "comment") return false;
-  const rules = call.catalog.languageOf(place.file)?.outline;
-  if (rules?.bareCall?.test(source.text.slice(start, end))) return true;
-  const after = source.text.slice(end, end + 400);
-  return (
-    (rules?.call ?? /^\s*(?:(?:::)?<[^;(]*>|\[[\w\s,.*]*\])?\(/).test(after) ||
-    (rules?.callPrefix?.test(source.text.slice(Math.max(0, start - 80), start)) ?? false)
-  );
+function isCall(snapshot: Snapshot, place: Place): boolean {
+  const text = snapshot.parse(place.file);
+  return snapshot.regionAt(place) !== "comment" && text.isCall(text.runOf(place));
 }

@@ -2,16 +2,27 @@ import { mapLimited } from "../base/async.js";
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { counted, listed } from "../base/words.js";
+import { counted } from "../base/words.js";
 import { ServerGone } from "../client/channel.js";
-import type { Call, Server } from "../registry/call.js";
+import type { Server } from "../registry/server.js";
+import type { Servers } from "../registry/servers.js";
+import { failureGap, gapAt, type Gap } from "../workspace/gaps.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
-import { Doubts, type Doubt } from "./doubts.js";
-import { kinAmong } from "./kin.js";
-import { referencesFrom, resolveName, spelling } from "./navigate.js";
-import { couldBeUse, isDeadEnd, isImport, isQuotedName, pastImport, reachOf, type Reach } from "./reach.js";
-import { sitesOf } from "./sites.js";
-import { isChecked, isLooseKey, offersSiblings, trial } from "./trial.js";
+import type { Word } from "../workspace/syntax.js";
+import { linkedAmong, linkedNames } from "./linked.js";
+import { referencesFrom, resolveName } from "./navigate.js";
+import { occurrencesOf } from "./occurrences.js";
+import { isChecked, isLooseKey, offersSiblings, probe } from "./probe.js";
+import { UnresolvedUses, type Reason } from "./unresolved.js";
+import {
+  couldBeUse,
+  isDeadEnd,
+  isImport,
+  isQuotedName,
+  pastImport,
+  visibilityOf,
+  type Visibility,
+} from "./visibility.js";
 
 export interface References {
   /** Sorted, and with the declarations among them. */
@@ -21,9 +32,10 @@ export interface References {
   quoted: Place[];
   /** Those of `references` that only a draft showed. No server leads from them, or renames them. */
   derived: Place[];
+  gaps: Gap[];
 }
 
-type Verdict = "reference" | "other" | Doubt;
+type Verdict = "reference" | "other" | Reason;
 
 /**
  * Checks a server's references against the text. Every place that holds the name, or a name that it is imported
@@ -32,15 +44,18 @@ type Verdict = "reference" | "other" | Doubt;
 export class CrossCheck {
   readonly #found = new Map<string, Place>();
   readonly #asked = new Set<string>();
-  readonly #doubts = new Doubts(this.#found);
+  readonly #unresolved = new UnresolvedUses(this.#found);
   /** The definitions of the places that lead to something else. */
   readonly #elsewhere = new Map<string, Place[]>();
   readonly #declared: Set<string>;
+  readonly #gaps: Gap[] = [];
+  /** The files that definitions have led to. */
+  readonly #ledTo = new Set<string>();
   readonly #others = new Set<unknown>();
-  #reach: Promise<Reach> | undefined;
+  #visibility: Promise<Visibility> | undefined;
 
   constructor(
-    private readonly call: Call,
+    private readonly servers: Servers,
     private readonly server: Server,
     /** Where the references were asked for. */
     private readonly origin: Place,
@@ -54,55 +69,56 @@ export class CrossCheck {
   async run(): Promise<References> {
     const declarations = [...this.declarations];
     for (let joined = this.declarations; joined.length > 0; declarations.push(...joined)) {
-      for (let sites = await this.#unexplained(); sites.length > 0; sites = await this.#unexplained()) {
-        await this.#examine(this.#withinBudget(sites));
+      for (let uses = await this.#unexplained(); uses.length > 0; uses = await this.#unexplained()) {
+        await this.#examine(this.#withinBudget(uses));
       }
-      joined = await this.#joinKin(declarations);
+      joined = await this.#joinLinked(declarations);
     }
-    const derived = await this.#tryChecked();
-    this.#doubts.report(this.call, this.server.name);
-    const quoted = this.#doubts.open("quoted");
-    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted, derived };
+    const derived = await this.#probeChecked();
+    const gaps = [...this.#gaps, ...this.#unresolved.gaps(this.server.name)];
+    const quoted = this.#unresolved.open("quoted");
+    return { references: [...this.#found.values()].sort(comparePlaces), declarations, quoted, derived, gaps };
   }
 
   /** Settles the places that the compiler checks without leading anywhere, and returns those that are references. */
-  async #tryChecked(): Promise<Place[]> {
-    const { call, server, origin } = this;
-    const sites = this.#doubts.open("checked");
-    if (sites.length === 0) return [];
+  async #probeChecked(): Promise<Place[]> {
+    const { servers, server, origin } = this;
+    const { snapshot } = servers;
+    const uses = this.#unresolved.open("checked");
+    if (uses.length === 0) return [];
     // A shorthand property that holds a variable names a member too, which is another symbol.
-    const isMember = (await this.#reachOf()) === "member";
+    const isMember = (await this.#visibilityOf()) === "member";
     const naming = [...this.#found.values()].filter(
       (place) =>
-        call.owns(place.file) &&
-        spelling(call, place) === spelling(call, this.declarations[0] ?? origin) &&
-        (isMember || this.#declared.has(placeKey(place)) || isImport(call, place)),
+        snapshot.owns(place.file) &&
+        snapshot.textAt(place) === snapshot.textAt(this.declarations[0] ?? origin) &&
+        (isMember || this.#declared.has(placeKey(place)) || isImport(snapshot, place)),
     );
-    const shared = server.slot.placement.choice.spec.servesAnyRoot;
-    const follows = await trial(call, naming, sites, (draft, { file }) =>
-      shared ? draft.connect(server.slot) : draft.server(file),
+    const shared = server.spec.servesAnyRoot;
+    const follows = await probe(servers, naming, uses, (draft, { file }) =>
+      shared ? draft.connect(server.slot) : draft.for(file),
     );
-    sites.forEach((site, index) => {
+    uses.forEach((use, index) => {
       if (follows?.[index] !== false) return;
-      if (isQuotedName(call, site)) this.#doubts.set(site, "quoted");
-      else this.#doubts.dismiss(site);
+      if (isQuotedName(snapshot, use)) this.#unresolved.set(use, "quoted");
+      else this.#unresolved.dismiss(use);
     });
-    const derived = sites.filter((_, index) => follows?.[index]);
+    const derived = uses.filter((_, index) => follows?.[index]);
     this.#add(derived);
     return derived;
   }
 
   /** Takes in the declarations that belong with these, and the places that were dismissed for leading to them. */
-  async #joinKin(declarations: readonly Place[]): Promise<Place[]> {
-    const { call, server } = this;
+  async #joinLinked(declarations: readonly Place[]): Promise<Place[]> {
+    const { servers, server } = this;
     const namesakes = [...this.#elsewhere.values()].flat().filter((each) => !this.#declared.has(placeKey(each)));
-    const kin = await kinAmong(call, server.language, declarations, uniqueBy(namesakes, placeKey));
-    for (const each of kin) this.#declared.add(placeKey(each));
-    this.#add(kin);
-    for (const [site, definitions] of this.#elsewhere) {
-      if (definitions.some((each) => kin.some((one) => placeKey(one) === placeKey(each)))) this.#asked.delete(site);
+    const linked = await linkedAmong(servers, server.language, declarations, uniqueBy(namesakes, placeKey));
+    for (const each of linked) this.#declared.add(placeKey(each));
+    this.#add(linked);
+    for (const [use, definitions] of this.#elsewhere) {
+      if (definitions.some((each) => linked.some((one) => placeKey(one) === placeKey(each)))) this.#asked.delete(use);
     }
-    return kin;
+    return linked;
   }
 
   #add(places: readonly Place[]): void {
@@ -110,24 +126,33 @@ export class CrossCheck {
   }
 
   async #unexplained(): Promise<Place[]> {
-    const { call, server } = this;
-    const names = new Set([this.origin, ...this.declarations].map((place) => spelling(call, place)));
-    for (const name of names) this.#followHandovers(name);
-    const found = [...this.#found.values()].filter(({ file }) => call.owns(file));
-    const sites = sitesOf(call, server.language, names, found);
-    const fresh = [...new Map(sites.map((site) => [placeKey(site), site]))]
+    const { servers, server } = this;
+    const { snapshot } = servers;
+    const names = new Set([this.origin, ...this.declarations].map((place) => snapshot.textAt(place)));
+    for (const name of names) this.#followLinkedNames(name);
+    const found = [...this.#found.values()].filter(({ file }) => snapshot.owns(file));
+    const uses = occurrencesOf(snapshot, server.language, names, found);
+    const fresh = [...new Map(uses.map((use) => [placeKey(use), use]))]
       .filter(([key]) => !this.#found.has(key) && !this.#asked.has(key))
-      .map(([, site]) => site);
+      .map(([, use]) => use);
     const home = this.declarations[0]?.file;
     const mayBeLocal = fresh.some(({ file }) => file !== home) && found.every(({ file }) => file === home);
-    return mayBeLocal && (await this.#reachOf()) === "local" ? fresh.filter(({ file }) => file === home) : fresh;
+    return mayBeLocal && (await this.#visibilityOf()) === "local" ? fresh.filter(({ file }) => file === home) : fresh;
   }
 
-  /** Each side of a handover declares the symbol anew, so what was dismissed for leading there is asked again. */
-  #followHandovers(name: string): void {
-    if (!name || !this.server.language.syntax.handovers) return;
-    const files = new Set([...this.#found.values()].map(({ file }) => file).filter((file) => this.call.owns(file)));
-    for (const group of [...files].flatMap((file) => this.call.scan(file).handovers(name))) {
+  /** Each of some linked names declares the symbol anew, so what was dismissed for leading there is asked again. */
+  #followLinkedNames(name: string): void {
+    const { snapshot } = this.servers;
+    const holders = new Set([...this.#found.values()].map(({ file }) => file));
+    // They make no difference in a file that the answer explains in full and that nothing else leads to.
+    const matters = (file: string) => {
+      const text = snapshot.parse(file);
+      const isOpen = (word: Word) =>
+        !this.#found.has(placeKey(text.placeOf(word))) && text.regionAt(word.start) === "code";
+      return this.#ledTo.has(file) || text.occurrences(name).some(isOpen);
+    };
+    const files = name ? [...holders].filter((file) => snapshot.owns(file) && matters(file)) : [];
+    for (const group of files.flatMap((file) => linkedNames(snapshot.parse(file), name))) {
       const keys = group.map(placeKey);
       if (!keys.some((key) => this.#found.has(key)) || keys.every((key) => this.#declared.has(key))) continue;
       this.#add(group);
@@ -136,100 +161,101 @@ export class CrossCheck {
     }
   }
 
-  #withinBudget(sites: Place[]): Place[] {
-    const room = this.call.bounded ? Math.max(0, limits.crossCheckSites - this.#asked.size) : sites.length;
-    for (const site of sites) this.#asked.add(placeKey(site));
-    const skipped = [...new Set(sites.slice(room).map(({ file }) => this.call.show(file)))];
-    if (skipped.length > 0) {
-      this.call.notes.incomplete(
-        `The name is too common for a read to check everywhere; ${counted(skipped.length, "file")} went unchecked: ${listed(skipped, 3)}. A rename preview checks them all.`,
-      );
-    }
-    return sites.slice(0, room);
+  #withinBudget(uses: Place[]): Place[] {
+    const room = this.servers.bounded ? Math.max(0, limits.crossCheckPlaces - this.#asked.size) : uses.length;
+    for (const use of uses) this.#asked.add(placeKey(use));
+    const skipped = [...new Set(uses.slice(room).map(({ file }) => file))];
+    const cause = (files: string, count: number) =>
+      `The name is too common for a read to check everywhere; ${counted(count, "file")} went unchecked: ${files}.`;
+    this.#gaps.push(...gapAt(skipped, "limit", cause, "A rename preview checks them all."));
+    return uses.slice(0, room);
   }
 
-  async #examine(sites: Place[]): Promise<void> {
-    const { call, server: own } = this;
-    const shared = own.slot.placement.choice.spec.servesAnyRoot;
-    for (const [slot, group] of groupBy(sites, ({ file }) => (shared ? own.slot : call.slotFor(file)))) {
+  async #examine(uses: Place[]): Promise<void> {
+    const { servers, server: own } = this;
+    const shared = own.spec.servesAnyRoot;
+    for (const [slot, group] of groupBy(uses, ({ file }) => (shared ? own.slot : servers.slotFor(file)))) {
       const server = slot === own.slot ? own : await this.#otherServer(group);
       if (!server) continue;
       const { documents } = server.client;
       const closed = [...new Set(group.map(({ file }) => file))].filter((file) => !documents.get(file));
-      const verdicts = await mapLimited(group, (site) => this.#judge(server, site), 32);
+      const verdicts = await mapLimited(group, (use) => this.#judge(server, use), 32);
       // Opening a file may load a whole project, whose overrides and implementations no definition leads from.
       if (server === own && closed.some((file) => documents.get(file))) {
-        this.#add(await referencesFrom(call, own, this.origin));
+        this.#add(await referencesFrom(servers.snapshot, own, this.origin));
       }
       const confirmed = group.filter((_, index) => verdicts[index] === "reference");
-      const unknownToServer = confirmed.find((site) => !this.#found.has(placeKey(site)));
-      if (unknownToServer && server !== own) this.#add(await referencesFrom(call, server, unknownToServer));
+      const unknownToServer = confirmed.find((use) => !this.#found.has(placeKey(use)));
+      if (unknownToServer && server !== own) this.#add(await referencesFrom(servers.snapshot, server, unknownToServer));
       this.#add(confirmed);
-      group.forEach((site, index) => {
+      group.forEach((use, index) => {
         const verdict = verdicts[index];
-        if (verdict && verdict !== "reference" && verdict !== "other") this.#doubts.set(site, verdict);
+        if (verdict && verdict !== "reference" && verdict !== "other") this.#unresolved.set(use, verdict);
       });
     }
   }
 
-  async #otherServer(sites: Place[]): Promise<Server | undefined> {
-    const { call } = this;
-    const slot = call.slotFor(sites[0]!.file);
-    const where = `The name also stands in the separate project ${call.show(slot.placement.root)}`;
-    if (slot.state === "stopped" && call.bounded && this.#others.add(slot).size > limits.crossCheckServers) {
-      call.notes.incomplete(`${where}, whose server was not started. Run warmup on a file there, then ask again.`);
+  async #otherServer(uses: Place[]): Promise<Server | undefined> {
+    const { servers } = this;
+    const slot = servers.slotFor(uses[0]!.file);
+    const where = `The name also stands in the separate project ${servers.snapshot.show(slot.placement.root)}`;
+    if (slot.state === "stopped" && servers.bounded && this.#others.add(slot).size > limits.crossCheckServers) {
+      const remedy = "Run warmup on a file there, then ask again.";
+      this.#gaps.push(...gapAt(uses, "limit", `${where}, whose server was not started.`, remedy));
       return undefined;
     }
     try {
-      const server = await call.connect(slot);
-      for (const caveat of server.caveats) call.notes.incomplete(caveat);
+      const server = await servers.connect(slot);
+      this.#gaps.push(...server.gaps);
       return server;
     } catch (error) {
-      if (!(error instanceof LspError) || error instanceof ServerGone || call.signal.aborted) throw error;
-      call.notes.incomplete(`${where}, which could not be checked: ${error.message} ${error.remedy}`);
+      if (!(error instanceof LspError) || error instanceof ServerGone || servers.signal.aborted) throw error;
+      this.#gaps.push(failureGap(uses, `${where}, which could not be checked`, error));
       return undefined;
     }
   }
 
-  async #judge(server: Server, site: Place): Promise<Verdict> {
-    const { call } = this;
-    const nearest = await resolveName(call, server, site);
-    const definitions = await pastImport(call, server, site, nearest);
+  async #judge(server: Server, use: Place): Promise<Verdict> {
+    const { servers } = this;
+    const { snapshot } = servers;
+    const nearest = await resolveName(snapshot, server, use);
+    const definitions = await pastImport(snapshot, server, use, nearest);
     const [first] = definitions;
+    for (const { file } of definitions) this.#ledTo.add(file);
     const isOurs = (place: Place) => this.#declared.has(placeKey(place));
     if (first && isOurs(first)) return "reference";
-    if (first && definitions.some(isOurs) && (isImport(call, first) || (await this.#reachOf()) === "member")) {
+    if (first && definitions.some(isOurs) && (isImport(snapshot, first) || (await this.#visibilityOf()) === "member")) {
       return "reference";
     }
-    if (first && this.#found.has(placeKey(first)) && isImport(call, first)) return "reference";
-    if (first && this.#isBuilt(first.file) && !this.#isBuilt(site.file)) return "built";
-    const declared = this.declarations.find(({ file }) => call.owns(file));
-    if (declared && isLooseKey(call, site, nearest) && (await this.#reachOf()) === "member") {
-      if (await isChecked(call, server, site)) return "checked";
+    if (first && this.#found.has(placeKey(first)) && isImport(snapshot, first)) return "reference";
+    if (first && this.#isBuilt(first.file) && !this.#isBuilt(use.file)) return "built";
+    const declared = this.declarations.find(({ file }) => snapshot.owns(file));
+    if (declared && isLooseKey(snapshot, use, nearest) && (await this.#visibilityOf()) === "member") {
+      if (await isChecked(snapshot, server, use)) return "checked";
       // A literal declares its keys, so this is a pattern that takes apart a value of unknown shape.
       if (!first) return "unresolved";
     }
-    if (first && !isDeadEnd(call, first)) {
-      this.#elsewhere.set(placeKey(site), definitions);
+    if (first && !isDeadEnd(snapshot, first)) {
+      this.#elsewhere.set(placeKey(use), definitions);
       return "other";
     }
-    if (isQuotedName(call, site)) {
-      const reach = await this.#reachOf();
-      if (reach === "local") return "other";
-      if (!declared || !(await isChecked(call, server, site))) return "quoted";
-      return reach === "member" || (await offersSiblings(call, server, site, declared)) ? "checked" : "quoted";
+    if (isQuotedName(snapshot, use)) {
+      const visibility = await this.#visibilityOf();
+      if (visibility === "local") return "other";
+      if (!declared || !(await isChecked(snapshot, server, use))) return "quoted";
+      return visibility === "member" || (await offersSiblings(servers, server, use, declared)) ? "checked" : "quoted";
     }
-    if (!(await couldBeUse(call, server, site, this.declarations, () => this.#reachOf()))) return "other";
-    const isMember = declared && (await this.#reachOf()) === "member";
-    return isMember && (await isChecked(call, server, site)) ? "checked" : "unresolved";
+    if (!(await couldBeUse(snapshot, server, use, this.declarations, () => this.#visibilityOf()))) return "other";
+    const isMember = declared && (await this.#visibilityOf()) === "member";
+    return isMember && (await isChecked(snapshot, server, use)) ? "checked" : "unresolved";
   }
 
   #isBuilt(file: string): boolean {
     const { modules } = this.server.language;
-    return this.declarations.some((each) => modules?.isBuiltFrom?.(this.call.view, file, each.file));
+    return this.declarations.some((each) => modules?.isBuiltFrom?.(this.servers.snapshot.view, file, each.file));
   }
 
-  #reachOf(): Promise<Reach> {
-    return (this.#reach ??= reachOf(this.call, this.server, this.declarations[0]));
+  #visibilityOf(): Promise<Visibility> {
+    return (this.#visibility ??= visibilityOf(this.servers, this.server, this.declarations[0]));
   }
 }

@@ -4,8 +4,12 @@ import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { ServerGone } from "../client/channel.js";
 import { diagnose } from "../client/diagnostics.js";
-import type { Call, Server } from "../registry/call.js";
+import { OTHER_LANGUAGES } from "../languages/common.js";
+import type { Server } from "../registry/server.js";
+import type { Servers } from "../registry/servers.js";
+import { failureGap, type Gap } from "../workspace/gaps.js";
 import { comparePlaces, type Place } from "../workspace/source.js";
+import { unknownLanguageGaps } from "./foreign.js";
 import { mainFiles } from "./lookup.js";
 
 export type Severity = "error" | "warning" | "information" | "hint";
@@ -14,66 +18,75 @@ export interface Finding extends Place {
   severity: Severity;
   code: string | number | null;
   message: string;
+  /** The checker looks no further while this error stands. */
+  stopsChecking?: boolean;
 }
 
 export interface Checked {
   findings: Finding[];
   files: string[];
   /** Why the findings may fall short of what the language's own checker would say. */
-  gaps: string[];
+  gaps: Gap[];
 }
 
 const SEVERITIES: Severity[] = ["error", "error", "warning", "information", "hint"];
 
 /**
- * The diagnostics of some files, each from its own server. With `asProject`, files that the language's own checker
- * would leave out are left out, and a language whose server fails is a gap unless all of them do.
+ * The diagnostics of some files, each from its own server. A server that fails is a gap, unless it is that of a
+ * `needed` file, or all of them do. With `asProject`, files that the language's own checker leaves out are left out.
  */
-export async function check(call: Call, files: readonly string[], { asProject = false } = {}): Promise<Checked> {
+export async function check(
+  servers: Servers,
+  files: readonly string[],
+  { asProject = false, needed = files }: { asProject?: boolean; needed?: readonly string[] } = {},
+): Promise<Checked> {
   const checked: Checked = { findings: [], files: [], gaps: [] };
-  const groups = groupBy(files, (file) => call.slotFor(file));
-  const failures: LspError[] = [];
+  const groups = groupBy(files, (file) => servers.slotFor(file));
+  const isNeeded = new Set(needed);
+  let failures = 0;
   for (const [slot, group] of groups) {
     try {
-      const server = (await call.connect(slot)).require("diagnostics");
-      const { driver } = server.client;
-      const chosen = (asProject && (await driver.checkedFiles?.(group, call.view, call.signal))) || group;
-      for (const [file, diagnostics] of await diagnose(server, chosen)) {
-        checked.findings.push(...diagnostics.map((each) => findingOf(file, each)));
+      const server = (await servers.connect(slot)).require("diagnostics");
+      const { found, gaps } = await diagnose(server, group, { asProject });
+      for (const [file, diagnostics] of found) {
+        checked.findings.push(...diagnostics.map((each) => findingOf(server, file, each)));
+        checked.files.push(file);
       }
-      checked.files.push(...chosen);
-      checked.gaps.push(...gapsOf(server));
+      checked.gaps.push(...server.gaps, ...gaps);
     } catch (error) {
-      if (!asProject || !(error instanceof LspError) || error instanceof ServerGone || call.signal.aborted) throw error;
-      if (failures.push(error) === groups.size) throw error;
-      checked.gaps.push(`${slot.placement.language.title} files were not checked: ${error.message} ${error.remedy}`);
+      if (!(error instanceof LspError) || error instanceof ServerGone || servers.signal.aborted) throw error;
+      if (++failures === groups.size || group.some((file) => isNeeded.has(file))) throw error;
+      checked.gaps.push(failureGap(group, `${slot.placement.language.title} files were not checked`, error));
     }
   }
   // Hints are an editor's suggestions, which no checker reports.
-  const findings = checked.findings.filter(({ severity }) => severity !== "hint").sort(comparePlaces);
-  return { ...checked, findings, gaps: [...new Set(checked.gaps)] };
+  return { ...checked, findings: checked.findings.filter(({ severity }) => severity !== "hint").sort(comparePlaces) };
 }
 
 /** The diagnostics of every file of a programming language under a directory. */
-export async function checkDirectory(call: Call, directory: string): Promise<Checked> {
-  const files = mainFiles(call, directory);
-  const checked = await check(call, files, { asProject: true });
-  checked.gaps.push(...call.view.workspace.blindSpots((file) => isInside(directory, file)));
-  return checked;
+export async function checkDirectory(servers: Servers, directory: string): Promise<Checked> {
+  const { snapshot } = servers;
+  const checked = await check(servers, mainFiles(snapshot, directory), { asProject: true, needed: [] });
+  const others = snapshot.view.files().filter((file) => isInside(directory, file) && OTHER_LANGUAGES.test(file));
+  const gaps = [
+    // The language's own checker does not look at such a file either.
+    ...checked.gaps.filter(({ kind }) => kind !== "excluded"),
+    ...snapshot.view.workspace.searchGaps((file) => isInside(directory, file)),
+    ...unknownLanguageGaps(snapshot, others, "unchecked"),
+  ];
+  return { ...checked, gaps };
 }
 
-function gapsOf(server: Server): string[] {
-  return [...server.caveats, ...(server.client.driver.diagnosticGaps?.() ?? [])];
-}
-
-function findingOf(file: string, { range, severity = DiagnosticSeverity.Error, code, message }: Diagnostic): Finding {
+function findingOf({ spec }: Server, file: string, diagnostic: Diagnostic): Finding {
+  const { range, severity = DiagnosticSeverity.Error, code = null, message, source } = diagnostic;
   const text = typeof message === "string" ? message : message.value;
   return {
     file,
     start: range.start,
     end: range.end,
     severity: SEVERITIES[severity] ?? "error",
-    code: code ?? null,
+    code,
     message: text,
+    stopsChecking: severity === DiagnosticSeverity.Error && spec.stopsChecking?.({ code, source }),
   };
 }

@@ -3,10 +3,13 @@ import { groupBy, uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { closeMatches } from "../base/words.js";
-import { Call } from "../registry/call.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { combined, failureGap, type Results } from "../workspace/gaps.js";
 import { comparePlaces, holds, placeKey, placeOf, type Place } from "../workspace/source.js";
 import { sameName, type Run, type Syntax } from "../workspace/syntax.js";
-import { areTwins } from "./kin.js";
+import { unknownLanguageGaps } from "./foreign.js";
+import { areVariants } from "./linked.js";
 import { resolveName } from "./navigate.js";
 import { declarationAt, isCallable, isNested, outlineOf, type Declaration } from "./outline.js";
 
@@ -29,96 +32,116 @@ export function splitPath(symbol: string): string[] {
  * The declarations that a path names, in one file or anywhere under a directory. The text says which files to outline,
  * so no server's capped or lazy symbol search is involved, and no server starts for a language that lacks the word.
  */
-export async function lookUp(call: Call, symbol: string, file?: string, under = call.root): Promise<Match[]> {
+export async function lookUp(
+  servers: Servers,
+  symbol: string,
+  file?: string,
+  under = servers.snapshot.root,
+): Promise<Results<Match>> {
+  const { snapshot } = servers;
   const path = splitPath(symbol);
   const name = path.at(-1) ?? symbol;
-  const files = file === undefined ? programFiles(call, call.view.filesWith(name), under) : [file];
-  const inCode = file === undefined ? files.filter((each) => usesOf(call, each, name).length > 0) : files;
-  if (file === undefined) for (const gap of call.view.workspace.blindSpots(() => true)) call.notes.incomplete(gap);
+  const files = file === undefined ? programFiles(snapshot, snapshot.view.filesWith(name), under) : [file];
+  const inCode = file === undefined ? files.filter((each) => usesOf(snapshot, each, name).length > 0) : files;
 
   const declaring =
-    file === undefined ? inCode.filter((each) => mayDeclare(call, each, () => usesOf(call, each, name))) : files;
-  const declared = (await outlinesOf(call, declaring)).flat();
+    file === undefined
+      ? inCode.filter((each) => mayDeclare(snapshot, each, () => usesOf(snapshot, each, name)))
+      : files;
+  const { found: declared, gaps } = await outlinesOf(servers, declaring);
+  if (file === undefined) gaps.push(...snapshot.view.workspace.searchGaps(() => true));
   const named = declared.filter(
-    (each) => each.name === symbol || endsWith(each.path, path, call.scan(each.file).syntax),
+    (each) => each.name === symbol || endsWith(each.path, path, snapshot.parse(each.file).syntax),
   );
-  const own = named.filter((each) => !isLinkage(call, each));
+  const own = named.filter((each) => !snapshot.inImportOrExport(each));
   const tiers = [
     file === undefined ? [] : own.filter((each) => each.path.length === path.length),
-    own.filter((each) => !isNested(each)),
+    own.filter((each) => !isNested(each) && !each.unlisted),
+    own.filter((each) => !each.unlisted),
     own,
   ];
   const best = tiers.find((tier) => tier.length > 0);
-  if (!best) return usedAs(call, inCode, path);
-  return mapLimited(await distinct(call, best), async (declaration) => ({
-    ...placeOf(await unquoted(call, declaration)),
+  if (!best) {
+    const found = await usedAs(servers, inCode, path);
+    const holders =
+      found.length > 0 || file !== undefined
+        ? []
+        : snapshot.view.filesWith(name).filter((each) => isInside(under, each));
+    return { found, gaps: [...gaps, ...unknownLanguageGaps(snapshot, holders, "unsearched")] };
+  }
+  const found = await mapLimited(await distinct(servers, best), async (declaration) => ({
+    ...placeOf(await unquoted(servers, declaration)),
     name: declaration.name,
     declaration,
   }));
+  return { found, gaps };
 }
 
 /** A member may be declared by a string, about which a server answers nothing. A use of it then stands in. */
-async function unquoted(call: Call, declaration: Declaration): Promise<Place> {
+async function unquoted(servers: Servers, declaration: Declaration): Promise<Place> {
+  const { snapshot } = servers;
   const { file, name, parent } = declaration;
-  if (!parent || call.regionAt(declaration) !== "string") return declaration;
-  const server = await call.server(file);
-  for (const word of usesOf(call, file, name)) {
-    const use = call.view.read(file).place(word.start, word.end);
-    const definitions = holds(parent.range, use.start) ? await resolveName(call, server, use) : [];
+  if (!parent || snapshot.regionAt(declaration) !== "string") return declaration;
+  const server = await servers.for(file);
+  for (const word of usesOf(snapshot, file, name)) {
+    const use = snapshot.view.read(file).place(word.start, word.end);
+    const definitions = holds(parent.range, use.start) ? await resolveName(snapshot, server, use) : [];
     if (definitions.some((each) => placeKey(each) === placeKey(declaration))) return use;
   }
   return declaration;
 }
 
 /** The declarations of many files. A language whose server fails is a gap in the answer, unless all of them do. */
-export async function outlinesOf(call: Call, files: readonly string[]): Promise<Declaration[][]> {
-  const failures: [string, LspError][] = [];
-  const groups = [...groupBy(files, (file) => call.slotFor(file))];
-  const outline = async (file: string) => (await outlineOf(call, file)).all;
+export async function outlinesOf(servers: Servers, files: readonly string[]): Promise<Results<Declaration>> {
+  const groups = [...groupBy(files, (file) => servers.slotFor(file))];
+  const outline = async (file: string) => {
+    const { all, gaps } = await outlineOf(servers, file);
+    return { found: all, gaps };
+  };
+  let failures = 0;
   const results = await mapLimited(
     groups,
     ([slot, group]) =>
-      Call.surviving(() => mapLimited(group, outline)).catch((error: unknown) => {
-        if (!(error instanceof LspError) || call.signal.aborted) throw error;
-        failures.push([slot.placement.language.title, error]);
-        return [];
-      }),
+      servers
+        .retrying(() => mapLimited(group, outline))
+        .catch((error: unknown) => {
+          if (!(error instanceof LspError) || servers.signal.aborted || ++failures === groups.length) throw error;
+          return [
+            { found: [], gaps: [failureGap(group, `${slot.placement.language.title} files were not searched`, error)] },
+          ];
+        }),
     3,
   );
-  if (failures[0] && failures.length === groups.length) throw failures[0][1];
-  for (const [title, { message, remedy }] of failures) {
-    call.notes.incomplete(`${title} files were not searched: ${message} ${remedy}`);
-  }
-  return results.flat();
+  return combined(results.flat());
 }
 
 /** Those of some files that lie under a directory and are in a programming language. */
-export function programFiles(call: Call, files: readonly string[], under = call.root): string[] {
+export function programFiles(snapshot: Snapshot, files: readonly string[], under = snapshot.root): string[] {
   return files.filter((file) => {
-    const language = isInside(under, file) ? call.catalog.languageOf(file) : undefined;
+    const language = isInside(under, file) ? snapshot.languageOf(file) : undefined;
     return language !== undefined && !language.data;
   });
 }
 
 /** The same, without the auxiliary languages, unless there is no other. */
-export function mainFiles(call: Call, under: string): string[] {
-  const files = programFiles(call, call.view.textFiles(), under);
-  const main = files.filter((file) => !call.catalog.languageOf(file)?.auxiliary);
+export function mainFiles(snapshot: Snapshot, under: string): string[] {
+  const files = programFiles(snapshot, snapshot.view.textFiles(), under);
+  const main = files.filter((file) => !snapshot.languageOf(file)?.auxiliary);
   return main.length > 0 ? main : files;
 }
 
 /** Whether a file is worth outlining for some of its words. Mere uses are no reason to install a server. */
-export function mayDeclare(call: Call, file: string, words: () => readonly Run[]): boolean {
-  const rule = call.catalog.languageOf(file)?.outline?.mayDeclare;
-  if (!rule) return true;
-  const { text } = call.view.read(file);
-  return words().some(({ start, end }) =>
-    rule(text.slice(Math.max(0, start - 200), start), text.slice(end, end + 200)),
+export function mayDeclare(snapshot: Snapshot, file: string, words: () => readonly Run[]): boolean {
+  const text = snapshot.parse(file);
+  if (!snapshot.languageOf(file)?.auxiliary && !text.grammar?.embeds) return true;
+  return words().some(
+    ({ start }) => !text.isKnown(start) || (text.at("declaration.name", start) ?? text.at("key", start)),
   );
 }
 
 /** Names that an unknown one may be a slip for. For a bare name this reads the text, and starts no server. */
-export async function suggest(call: Call, symbol: string, file?: string): Promise<string[]> {
+export async function suggest(servers: Servers, symbol: string, file?: string): Promise<string[]> {
+  const { snapshot } = servers;
   const path = splitPath(symbol);
   const name = path.at(-1) ?? symbol;
   const owner = path.at(-2);
@@ -126,11 +149,11 @@ export async function suggest(call: Call, symbol: string, file?: string): Promis
     const holders =
       file === undefined
         ? programFiles(
-            call,
-            [owner ?? "", name].flatMap((word) => call.view.filesWith(word)),
+            snapshot,
+            [owner ?? "", name].flatMap((word) => snapshot.view.filesWith(word)),
           )
         : [file];
-    const declared = (await outlinesOf(call, [...new Set(holders)])).flat();
+    const declared = (await outlinesOf(servers, [...new Set(holders)])).found;
     const byName = groupBy(declared, (each) => each.name);
     const near = closeMatches(name, byName.keys()).flatMap((each) => byName.get(each) ?? []);
     const siblings = declared.filter((each) => owner !== undefined && each.path.at(-2) === owner);
@@ -139,28 +162,30 @@ export async function suggest(call: Call, symbol: string, file?: string): Promis
     return [...new Set(ranked.map((each) => each.path.join(".")))].slice(0, 5);
   }
   const vocabulary = new Set<string>();
-  for (const each of programFiles(call, call.view.textFiles())) {
-    for (const word of call.view.workspace.read(each)?.text.match(/[\p{ID_Continue}$]+/gu) ?? []) vocabulary.add(word);
+  for (const each of programFiles(snapshot, snapshot.view.textFiles())) {
+    for (const word of snapshot.view.workspace.read(each)?.text.match(/[\p{ID_Continue}$]+/gu) ?? [])
+      vocabulary.add(word);
   }
   vocabulary.delete(name);
   return closeMatches(name, vocabulary);
 }
 
-/** Overloads, twins, and a prototype with its body, are one declaration. */
-async function distinct(call: Call, found: Declaration[]): Promise<Declaration[]> {
-  const apart = (each: Declaration) => call.scan(each.file).syntax.overloads && isCallable(each);
+/** Overloads, variants, and a prototype with its body, are one declaration. */
+async function distinct(servers: Servers, found: Declaration[]): Promise<Declaration[]> {
+  const { snapshot } = servers;
+  const apart = (each: Declaration) => snapshot.parse(each.file).syntax.overloads && isCallable(each);
   const isConstructor = (each: Declaration) => isCallable(each) && each.path.at(-2) === each.name;
   const types = found.filter((each) => !isConstructor(each));
   const unique = uniqueBy(types.length > 0 ? types : found, (each) =>
     apart(each) ? each : `${each.file}\n${each.path.join("\n")}`,
-  ).filter((each, index, all) => !all.slice(0, index).some((earlier) => areTwins(call, earlier, each)));
+  ).filter((each, index, all) => !all.slice(0, index).some((earlier) => areVariants(snapshot, earlier, each)));
   if (unique.length === 1) return unique;
 
   const leaders = new Map(unique.map((each) => [placeKey(each), each]));
-  const targets = await mapLimited(unique, async (each) => resolveName(call, await call.server(each.file), each));
+  const targets = await mapLimited(unique, async (each) => resolveName(snapshot, await servers.for(each.file), each));
   const kept = new Set(unique);
   // Those with the shortest text go first, so that of two that lead to each other the one with the body stays.
-  const size = ({ file, range }: Declaration) => call.view.read(file).slice(range).length;
+  const size = ({ file, range }: Declaration) => snapshot.view.read(file).slice(range).length;
   for (const [index, each] of [...unique.entries()].sort(([, a], [, b]) => size(a) - size(b))) {
     const leads = (targets[index] ?? []).flatMap((place) => leaders.get(placeKey(place)) ?? []);
     const isOverride = (other: Declaration) =>
@@ -171,41 +196,35 @@ async function distinct(call: Call, found: Declaration[]): Promise<Declaration[]
 }
 
 /** A name that no outline holds may still be an import, an alias, a parameter or a member of a module. */
-async function usedAs(call: Call, files: readonly string[], path: string[]): Promise<Match[]> {
+async function usedAs(servers: Servers, files: readonly string[], path: string[]): Promise<Match[]> {
+  const { snapshot } = servers;
   const name = path.at(-1) ?? "";
   const qualifier = path.at(-2);
-  const sites = files.flatMap((file) => {
-    const text = call.scan(file);
-    const qualified = usesOf(call, file, name).filter(({ start }) => {
-      const accessor = text.accessorBefore(start);
-      return qualifier === undefined || (accessor !== undefined && text.wordAround(accessor)?.name === qualifier);
-    });
+  const uses = files.flatMap((file) => {
+    const text = snapshot.parse(file);
+    const qualified = usesOf(snapshot, file, name).filter(
+      ({ start }) => qualifier === undefined || text.qualifierOf(start)?.name === qualifier,
+    );
     return qualified.slice(0, 20).map(({ start, end }) => text.source.place(start, end));
   });
-  const resolved = await mapLimited(sites.slice(0, 500), async (site) => {
-    const slot = call.slotFor(site.file);
+  const resolved = await mapLimited(uses.slice(0, 500), async (use) => {
+    const slot = servers.slotFor(use.file);
     if (slot.state === "stopped" && files.length > 1) return [];
-    const [definition] = await resolveName(call, await call.connect(slot), site);
-    return definition ? [{ site, definition }] : [];
+    const [definition] = await resolveName(snapshot, await servers.connect(slot), use);
+    return definition ? [{ use, definition }] : [];
   });
   return mapLimited(
     uniqueBy(resolved.flat(), ({ definition }) => placeKey(definition)),
-    async ({ site, definition }) => {
-      const isOwn = call.owns(definition.file) && call.view.read(definition.file).slice(definition) === name;
-      return isOwn ? { ...definition, name, declaration: await declarationAt(call, definition) } : { ...site, name };
+    async ({ use, definition }) => {
+      const isOwn = snapshot.owns(definition.file) && snapshot.view.read(definition.file).slice(definition) === name;
+      return isOwn ? { ...definition, name, declaration: await declarationAt(servers, definition) } : { ...use, name };
     },
   );
 }
 
-function usesOf(call: Call, file: string, name: string) {
-  const text = call.scan(file);
-  return text.occurrences(name).filter(({ start }) => text.regionAt(start) === "code");
-}
-
-/** Whether a name stands in an import or a re-export, which some servers list as though it were a declaration. */
-export function isLinkage(call: Call, { file, start }: Place): boolean {
-  const text = call.scan(file);
-  return text.inLinkage(text.source.offsetAt(start));
+function usesOf(snapshot: Snapshot, file: string, name: string) {
+  const text = snapshot.parse(file);
+  return text.occurrences(name).filter(({ start }) => text.regionAt(start) === "code" || !text.isKnown(start));
 }
 
 function endsWith(path: readonly string[], suffix: readonly string[], syntax: Syntax): boolean {

@@ -8,7 +8,9 @@ import {
 import { uniqueBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
 import { RequestRefused } from "../client/channel.js";
-import type { Call, Server } from "../registry/call.js";
+import type { Server } from "../registry/server.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
 import { placeKey, type Place } from "../workspace/source.js";
 
 const REQUESTS = {
@@ -21,20 +23,21 @@ const REQUESTS = {
 const PASSING = { passing: true };
 
 /** Where the server leads from a place. */
-export async function goTo(call: Call, feature: keyof typeof REQUESTS, place: Place): Promise<Place[]> {
-  const server = (await call.server(place.file)).require(feature);
+export async function goTo(servers: Servers, feature: keyof typeof REQUESTS, place: Place): Promise<Place[]> {
+  const { snapshot } = servers;
+  const server = await servers.for(place.file, feature);
   const found = server.places(
-    await about(call, place, server.request(REQUESTS[feature], server.at(place), place.file, PASSING)),
+    await about(snapshot, place, server.request(REQUESTS[feature], server.at(place), place.file, PASSING)),
   );
-  call.remember(server, found);
-  return onNames(call, found, call.view.read(place.file).slice(place));
+  servers.remember(server, found);
+  return onNames(snapshot, found, snapshot.view.read(place.file).slice(place));
 }
 
 /** A definition asked for in passing. Where the server has none, or declines, the name is unresolved. */
-export async function resolveName(call: Call, server: Server, place: Place): Promise<Place[]> {
+export async function resolveName(snapshot: Snapshot, server: Server, place: Place): Promise<Place[]> {
   try {
     const found = await server.request(DefinitionRequest.type, server.at(place), place.file, PASSING);
-    return onNames(call, server.places(found), call.view.read(place.file).slice(place));
+    return onNames(snapshot, server.places(found), snapshot.view.read(place.file).slice(place));
   } catch (error) {
     if (error instanceof RequestRefused) return [];
     throw error;
@@ -42,15 +45,19 @@ export async function resolveName(call: Call, server: Server, place: Place): Pro
 }
 
 /** The server's own references, unchecked. */
-export async function referencesFrom(call: Call, server: Server, place: Place): Promise<Place[]> {
+export async function referencesFrom(snapshot: Snapshot, server: Server, place: Place): Promise<Place[]> {
   const params = { ...server.at(place), context: { includeDeclaration: true } };
-  const found = await about(call, place, server.request(ReferencesRequest.type, params, place.file, PASSING));
-  return onNames(call, server.places(found), call.view.read(place.file).slice(place));
+  const found = await about(snapshot, place, server.request(ReferencesRequest.type, params, place.file, PASSING));
+  return onNames(snapshot, server.places(found), snapshot.view.read(place.file).slice(place));
 }
 
-export async function hoverAt(call: Call, place: Place): Promise<string> {
-  const server = (await call.server(place.file)).require("hover");
-  const hover = await about(call, place, server.request(HoverRequest.type, server.at(place), place.file, PASSING));
+export async function hoverAt(servers: Servers, place: Place): Promise<string> {
+  const server = await servers.for(place.file, "hover");
+  const hover = await about(
+    servers.snapshot,
+    place,
+    server.request(HoverRequest.type, server.at(place), place.file, PASSING),
+  );
   const parts = [hover?.contents ?? []].flat().map((part) => {
     if (typeof part === "string") return part;
     return "language" in part ? `\`\`\`${part.language}\n${part.value}\n\`\`\`` : part.value;
@@ -62,35 +69,30 @@ export async function hoverAt(call: Call, place: Place): Promise<string> {
     .trim();
 }
 
-/** The text at a place. */
-export function spelling(call: Call, place: Place): string {
-  return call.view.find(place.file)?.slice(place) ?? "";
-}
-
 /** A word in a comment or a string may be a name, as in a doc link. If the server declines it, the input is at fault. */
-async function about<Result>(call: Call, place: Place, request: Promise<Result>): Promise<Result> {
+async function about<Result>(snapshot: Snapshot, place: Place, request: Promise<Result>): Promise<Result> {
   try {
     return await request;
   } catch (error) {
     if (!(error instanceof RequestRefused)) throw error;
-    const region = call.regionAt(place);
+    const region = snapshot.regionAt(place);
     if (region === "code") throw error;
     throw invalid(
-      `${call.show(place)} holds no identifier: \`${spelling(call, place)}\` stands in a ${region} there.`,
+      `${snapshot.show(place)} holds no identifier: \`${snapshot.textAt(place)}\` stands in a ${region} there.`,
       "Point at the name in code, or give it as `symbol` without a line.",
     );
   }
 }
 
 /** Some servers point at a whole call or a qualified name. Such a place is narrowed to the name in it. */
-function onNames(call: Call, places: Place[], name: string): Place[] {
-  const own = places.filter(({ file }) => !call.view.workspace.inOtherWorktree(file));
+function onNames(snapshot: Snapshot, places: Place[], name: string): Place[] {
+  const own = places.filter(({ file }) => !snapshot.view.workspace.inOtherWorktree(file));
   const narrowed = own.map((place) => {
     const short = place.start.line === place.end.line && place.end.character - place.start.character <= name.length;
-    const source = short ? null : call.view.find(place.file);
+    const source = short ? null : snapshot.view.find(place.file);
     if (!source) return place;
-    const [start, text] = [source.offsetAt(place.start), call.scan(place.file)];
-    if (isModule(call, place)) return source.place(0, 0);
+    const [start, text] = [source.offsetAt(place.start), snapshot.parse(place.file)];
+    if (isModule(snapshot, place)) return source.place(0, 0);
     const words = text.words(start, Math.min(source.offsetAt(place.end), start + 300));
     const word = words.find((each) => each.name === name && text.regionAt(each.start) !== "comment");
     return word ? source.place(word.start, word.end) : place;
@@ -99,9 +101,9 @@ function onNames(call: Call, places: Place[], name: string): Place[] {
 }
 
 /** Narrowed, a module would pass for whatever in its first lines has the name that it is imported under. */
-function isModule(call: Call, { file, start, end }: Place): boolean {
-  if (!call.catalog.languageOf(file)?.modules?.definedByFile) return false;
-  const text = call.scan(file);
+function isModule(snapshot: Snapshot, { file, start, end }: Place): boolean {
+  if (!snapshot.languageOf(file)?.modules?.definedByFile) return false;
+  const text = snapshot.parse(file);
   const { source } = text;
   return source.offsetAt(start) <= text.skipTrivia(0) && source.offsetAt(end) >= source.text.trimEnd().length;
 }

@@ -1,9 +1,10 @@
 import { DocumentSymbolRequest, type DocumentSymbol, type SymbolInformation } from "vscode-languageserver-protocol";
 import type { Client } from "../client/client.js";
-import type { OutlineRules } from "../languages/types.js";
-import type { Call } from "../registry/call.js";
+import type { SymbolRules } from "../languages/types.js";
+import type { Servers } from "../registry/servers.js";
+import type { Gap } from "../workspace/gaps.js";
 import { comparePoints, holds, type Place, type Point, type Source, type Span } from "../workspace/source.js";
-import type { Scan } from "../workspace/syntax.js";
+import { partner, type ParsedFile } from "../workspace/syntax.js";
 
 /** A declaration. Its place is its name's; `range` is all of it, as the server sees it. */
 export interface Declaration extends Place {
@@ -14,12 +15,15 @@ export interface Declaration extends Place {
   range: Span;
   parent: Declaration | undefined;
   children: Declaration[];
+  /** The server's outline leaves it out, as it does the members of a type literal. */
+  unlisted?: boolean;
 }
 
 export interface Outline {
   top: Declaration[];
   /** Every declaration at any depth, in the order of the text. */
   all: Declaration[];
+  gaps: Gap[];
 }
 
 const KINDS = `unknown file module namespace package class method property field constructor enum interface function
@@ -31,24 +35,23 @@ const CONTAINER = new Set(["module", "namespace", "package", "class", "enum", "i
 
 const outlines = new WeakMap<Source, { client: Client; outline: Outline }>();
 
-export async function outlineOf(call: Call, file: string): Promise<Outline> {
-  const server = (await call.server(file)).require("documentSymbol");
-  const source = call.view.read(file);
+export async function outlineOf(servers: Servers, file: string): Promise<Outline> {
+  const server = await servers.for(file, "documentSymbol");
+  const source = servers.snapshot.view.read(file);
   const known = outlines.get(source);
   const ask = async () => {
     const found = await server.request(DocumentSymbolRequest.type, server.document(file), file, { passing: true });
-    return normalise(nested(found ?? []), call.scan(file), server.language.outline ?? {});
+    return normalise(nested(found ?? []), servers.snapshot.parse(file), server.language.symbols ?? {});
   };
   const outline = known?.client === server.client ? known.outline : await ask();
   outlines.set(source, { client: server.client, outline });
   // A server that could not load a project may find nothing in its files.
-  if (outline.all.length === 0) for (const caveat of server.caveats) call.notes.incomplete(caveat);
-  return outline;
+  return outline.all.length === 0 ? { ...outline, gaps: server.gaps } : outline;
 }
 
 /** The declaration whose name is at a place. */
-export async function declarationAt(call: Call, place: Place): Promise<Declaration | undefined> {
-  return (await outlineOf(call, place.file)).all.find((each) => comparePoints(each.start, place.start) === 0);
+export async function declarationAt(servers: Servers, place: Place): Promise<Declaration | undefined> {
+  return (await outlineOf(servers, place.file)).all.find((each) => comparePoints(each.start, place.start) === 0);
 }
 
 /** The declarations around a point, innermost first. */
@@ -75,7 +78,7 @@ export function isNested({ parent }: Declaration): boolean {
   return parent !== undefined && (!isContainer(parent) || isNested(parent));
 }
 
-function normalise(symbols: DocumentSymbol[], text: Scan, rules: OutlineRules): Outline {
+function normalise(symbols: DocumentSymbol[], text: ParsedFile, rules: SymbolRules): Outline {
   const all: Declaration[] = [];
   const visit = (symbol: DocumentSymbol, prefix: string[], parent: Declaration | undefined) => {
     const kind = KINDS[symbol.kind] ?? "unknown";
@@ -88,7 +91,8 @@ function normalise(symbols: DocumentSymbol[], text: Scan, rules: OutlineRules): 
     for (const child of symbol.children ?? []) visit(child, path, isGroup ? parent : declared);
   };
   for (const symbol of symbols) visit(symbol, [], undefined);
-  all.sort((a, b) => comparePoints(a.range.start, b.range.start) || comparePoints(b.range.end, a.range.end));
+  all.sort(inTextOrder);
+  addUnlistedMembers(text, all);
 
   // A method that is written apart from its type still belongs under it.
   const containers = new Map(all.filter(isContainer).map((each) => [each.path.join("\n"), each]));
@@ -97,23 +101,52 @@ function normalise(symbols: DocumentSymbol[], text: Scan, rules: OutlineRules): 
     if (apart) each.parent = containers.get(each.path.slice(0, -1).join("\n")) ?? each.parent;
     each.parent?.children.push(each);
   }
-  return { top: all.filter((each) => !each.parent), all };
+  return { top: all.filter((each) => !each.parent), all, gaps: [] };
+}
+
+function inTextOrder(a: { range: Span }, b: { range: Span }): number {
+  return comparePoints(a.range.start, b.range.start) || comparePoints(b.range.end, a.range.end);
+}
+
+/** A member has a path like any other, even where its type has no name but that of an alias. */
+function addUnlistedMembers(text: ParsedFile, all: Declaration[]): void {
+  const listed = new Set(all.map(({ start }) => text.source.offsetAt(start)));
+  const members = text
+    .all("declaration.member")
+    .filter(({ start }) => !listed.has(start) && !text.around("typed", start));
+  for (const member of members) {
+    const place = text.placeOf(member);
+    const parent = all.findLast(({ range }) => holds(range, place.start));
+    if (!parent || isCallable(parent) || (isNested(parent) && !parent.unlisted)) continue;
+    const [name, range] = [text.textOf(member), text.placeOf(partner(member, "declaration")!)];
+    all.push({
+      ...place,
+      name,
+      path: [...parent.path, name],
+      kind: "property",
+      range,
+      parent,
+      children: [],
+      unlisted: true,
+    });
+  }
+  all.sort(inTextOrder);
 }
 
 /** Of `exports.total = function () {}` a server may give the value alone. The assignment is the declaration. */
-function assignedTo(text: Scan, { range }: DocumentSymbol, name: string): (Place & { range: Span }) | undefined {
-  const { source } = text;
-  const value = source.offsetAt(range.start);
-  const before = source.text.slice(value - Math.min(range.start.character, 200), value);
-  const target = before.includes("=") ? /([^\s=;,(){}]+)\s*=\s*$/.exec(before) : null;
-  if (!target?.[1]?.endsWith(`.${name}`)) return undefined;
-  const start = value - target[0].length;
-  const end = start + target[1].length;
-  return { ...source.place(end - name.length, end), range: { start: source.pointAt(start), end: range.end } };
+function assignedTo(text: ParsedFile, { range }: DocumentSymbol, name: string): (Place & { range: Span }) | undefined {
+  const value = text.source.offsetAt(range.start);
+  const assignment = text.around("declaration", value - 1);
+  const target = partner(assignment, "declaration.name");
+  if (!target || target.end > value || text.textOf(target) !== name || !text.isMember(target.start)) return undefined;
+  const isItsValue = text.skipTrivia(text.skipTrivia(target.end) + 1) === value;
+  return isItsValue
+    ? { ...text.placeOf(target), range: { start: text.source.pointAt(assignment!.start), end: range.end } }
+    : undefined;
 }
 
 /** Servers select a qualified name, or a whole declaration, as often as the name alone. */
-function nameIn(text: Scan, { selectionRange, range }: DocumentSymbol, name: string): Place {
+function nameIn(text: ParsedFile, { selectionRange, range }: DocumentSymbol, name: string): Place {
   const { source } = text;
   const selected = { file: source.file, start: selectionRange.start, end: selectionRange.end };
   if (source.slice(selected) === name) return selected;
@@ -136,7 +169,7 @@ function nested(found: DocumentSymbol[] | SymbolInformation[]): DocumentSymbol[]
     if (!("location" in symbol)) top.push(symbol);
     else flat.push({ ...symbol, range: symbol.location.range, selectionRange: symbol.location.range, children: [] });
   }
-  flat.sort((a, b) => comparePoints(a.range.start, b.range.start) || comparePoints(b.range.end, a.range.end));
+  flat.sort(inTextOrder);
   let open: DocumentSymbol[] = [];
   for (const symbol of flat) {
     open = open.filter(

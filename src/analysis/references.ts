@@ -1,10 +1,16 @@
+import { mapLimited } from "../base/async.js";
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
-import type { Call, Server } from "../registry/call.js";
+import type { Server } from "../registry/server.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { gapAt, type Gap } from "../workspace/gaps.js";
 import { comparePlaces, placeKey, Source, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
 import { CrossCheck, type References } from "./cross-check.js";
-import { referencesFrom, resolveName, spelling } from "./navigate.js";
+import { foreignUseGaps } from "./foreign.js";
+import { isForeignImporter } from "./graph.js";
+import { referencesFrom, resolveName } from "./navigate.js";
 
 export type { References };
 
@@ -14,91 +20,117 @@ export interface Mention {
   count: number;
 }
 
-/** Every reference to what is at a place. Whatever stays uncertain is in the call's notes. */
-export async function findReferences(call: Call, place: Place): Promise<References> {
-  const server = (await call.server(place.file)).require("references");
-  const [definitions, direct] = await call.view.workspace.words.prepareDuring(
-    spelling(call, place),
-    Promise.all([resolveName(call, server, place), referencesFrom(call, server, place)]),
+/** A file in which strings spell a name. */
+export interface StringMention extends Mention {
+  /** Their lines, from 1. */
+  lines: number[];
+}
+
+/** Every reference to what is at a place, and the gaps in that. */
+export async function findReferences(servers: Servers, place: Place): Promise<References> {
+  const found = await readableReferences(servers, place);
+  const gaps = await mapLimited(found.declarations.slice(0, 1), (each) =>
+    foreignUseGaps(servers, each, found.references),
   );
-  const named = definitions.filter((each) => isIdentifier(spelling(call, each), server.language.syntax));
+  return { ...found, gaps: [...gaps.flat(), ...found.gaps] };
+}
+
+async function readableReferences(servers: Servers, place: Place): Promise<References> {
+  const server = await servers.for(place.file, "references");
+  const found = await crossChecked(servers, server, place);
+  return { ...found, gaps: [...searchGapsOf(servers.snapshot, server), ...found.gaps] };
+}
+
+async function crossChecked(servers: Servers, server: Server, place: Place): Promise<References> {
+  const { snapshot } = servers;
+  const [definitions, direct] = await snapshot.view.workspace.words.prepareDuring(
+    snapshot.textAt(place),
+    Promise.all([resolveName(snapshot, server, place), referencesFrom(snapshot, server, place)]),
+  );
+  const named = definitions.filter((each) => isIdentifier(snapshot.textAt(each), server.language.syntax));
   const known = new Set(direct.map(placeKey));
   const inAnswer = named.filter((each) => known.has(placeKey(each)));
   const declarations = inAnswer.length > 0 ? inAnswer : named.length > 0 ? named.slice(0, 1) : definitions.slice(0, 1);
-  noteBlindSpots(call, server);
   if (declarations.length === 0 && direct.length === 0)
-    return (await inAllBranches(call, server, place)) ?? unknown(call, server, place);
+    return (await inAllBranches(servers, server, place)) ?? unknown(snapshot, server, place);
 
   // A component's server sees only a part of the language that it embeds.
-  const foreign = declarations.find(({ file }) => call.owns(file) && isEmbedded(call, server, file));
+  const foreign = declarations.find(({ file }) => snapshot.owns(file) && isEmbeddedIn(snapshot, place.file, file));
   if (foreign) {
-    const here = await new CrossCheck(call, server, place, declarations, direct).run();
-    const there = await findReferences(call, foreign);
+    const here = await new CrossCheck(servers, server, place, declarations, direct).run();
+    const there = await readableReferences(servers, foreign);
     const both = uniqueBy([...here.references, ...there.references], placeKey);
-    return { ...there, references: both.sort(comparePlaces) };
+    return { ...there, references: both.sort(comparePlaces), gaps: [...here.gaps, ...there.gaps] };
   }
 
   // Asked at an alias, a server may give only the alias's uses.
-  const origin = inAnswer.length === 0 && named[0] && call.owns(named[0].file) ? named[0] : place;
-  const listed = origin === place ? direct : [...direct, ...(await referencesFrom(call, server, origin))];
+  const origin = inAnswer.length === 0 && named[0] && snapshot.owns(named[0].file) ? named[0] : place;
+  const listed = origin === place ? direct : [...direct, ...(await referencesFrom(snapshot, server, origin))];
   // A declaration that is not even its own reference lies in code that the server skips.
-  const skipped = listed.length === 0 && (await inAllBranches(call, server, place));
+  const skipped = listed.length === 0 && (await inAllBranches(servers, server, place));
   if (skipped) return skipped;
   const references = origin === place ? listed : [...listed, origin, place];
   const targets = declarations.length > 0 ? declarations : [place];
-  const whole = await new CrossCheck(call, server, origin, targets, references).run();
-  call.remember(server, whole.references);
+  const whole = await new CrossCheck(servers, server, origin, targets, references).run();
+  servers.remember(server, whole.references);
   return whole;
 }
 
 /** Asks again in a draft in which the code for other platforms counts, if the project has any. */
-async function inAllBranches(call: Call, server: Server, place: Place): Promise<References | undefined> {
-  const { id, withAllBranches } = server.language;
+async function inAllBranches(servers: Servers, server: Server, place: Place): Promise<References | undefined> {
+  const { snapshot } = servers;
+  const { id, symbols: { withAllBranches } = {} } = server.language;
   if (!withAllBranches) return undefined;
-  const files = call.view.textFiles().filter((file) => call.catalog.languageOf(file)?.id === id);
+  const files = snapshot.view.textFiles().filter((file) => snapshot.languageOf(file)?.id === id);
   const drafts = files.flatMap((file) => {
-    const { text = "" } = call.view.find(file) ?? {};
+    const text = snapshot.parse(file);
     const open = withAllBranches(text);
-    return open === text ? [] : [[file, Source.fromText(file, open)] as const];
+    return open === text.source.text ? [] : [[file, Source.fromText(file, open)] as const];
   });
   if (drafts.length === 0) return undefined;
-  const found = await call.apart(call.view.with(drafts), (draft) => findReferences(draft, place));
-  return found ? { ...found, derived: found.references } : unknown(call, server, place);
+  const found = await servers.probe(snapshot.view.with(drafts), (draft) => readableReferences(draft, place));
+  return found ? { ...found, derived: found.references } : unknown(snapshot, server, place);
 }
 
-function unknown(call: Call, server: Server, place: Place): References {
-  call.notes.incomplete(
-    `${server.name} does not know what \`${spelling(call, place)}\` at ${call.show(place)} is, so its references are unknown. Check the diagnostics of that file, or ask at the declaration.`,
-  );
-  return { references: [], declarations: [], quoted: [], derived: [] };
+function unknown(snapshot: Snapshot, server: Server, place: Place): References {
+  const cause = (at: string) =>
+    `${server.name} does not know what \`${snapshot.textAt(place)}\` at ${at} is, so its references are unknown.`;
+  const gaps = gapAt([place], "unresolved", cause, "Check the diagnostics of that file, or ask at the declaration.");
+  return { references: [], declarations: [], quoted: [], derived: [], gaps };
 }
 
-function isEmbedded(call: Call, { language }: Server, file: string): boolean {
-  return language.embeds?.includes(call.catalog.languageOf(file)?.id ?? "") === true;
+function isEmbeddedIn(snapshot: Snapshot, component: string, file: string): boolean {
+  const language = snapshot.languageOf(file);
+  return language !== undefined && isForeignImporter(language, component) && !snapshot.parse(file).grammar?.embeds;
 }
 
-/** Notes what makes any answer across files from this server, or any search of this workspace, uncertain. */
-export function noteBlindSpots(call: Call, server: Server): void {
-  const isOwn = (file: string) => call.catalog.languageOf(file)?.id === server.language.id;
-  for (const gap of [...server.caveats, ...call.view.workspace.blindSpots(isOwn)]) call.notes.incomplete(gap);
+/** What makes any answer across files from this server, or any search of this workspace, uncertain. */
+export function searchGapsOf(snapshot: Snapshot, server: Server): Gap[] {
+  const isOwn = (file: string) => snapshot.languageOf(file)?.id === server.language.id;
+  return [...server.gaps, ...snapshot.view.workspace.searchGaps(isOwn)];
 }
 
-/** How many of some places lie in each file under the root. */
-export function countByFile(call: Call, places: readonly Place[]): Mention[] {
-  const groups = [...groupBy(places, ({ file }) => file)].filter(([file]) => isShown(call, file));
-  return groups.map(([file, { length }]) => ({ file, count: length }));
+/** Where some strings lie under the root, by file. */
+export function stringMentions(snapshot: Snapshot, places: readonly Place[]): StringMention[] {
+  const groups = [...groupBy(places, ({ file }) => file)].filter(([file]) => isShown(snapshot, file));
+  return groups.map(([file, own]) => ({
+    file,
+    count: own.length,
+    lines: [...new Set(own.map(({ start }) => start.line + 1))],
+  }));
 }
 
 /** The files under the root that hold `name`, other than those in the language of `file`. */
-export function mentionsOf(call: Call, name: string, file: string): Mention[] {
-  const { id } = call.slotFor(file).placement.language;
-  return call.view
+export function mentionsOf(servers: Servers, name: string, file: string): Mention[] {
+  const { snapshot } = servers;
+  const { id } = servers.slotFor(file).placement.language;
+  return snapshot.view
     .filesWith(name)
-    .filter((each) => call.catalog.languageOf(each)?.id !== id && isShown(call, each))
-    .map((each) => ({ file: each, count: call.scan(each).occurrences(name).length }))
+    .filter((each) => snapshot.languageOf(each)?.id !== id && isShown(snapshot, each))
+    .map((each) => ({ file: each, count: snapshot.parse(each).occurrences(name).length }))
     .filter(({ count }) => count > 0);
 }
 
-function isShown({ setting: { scope } }: Call, file: string): boolean {
-  return scope.boundary === undefined || isInside(scope.boundary, file);
+function isShown({ boundary }: Snapshot, file: string): boolean {
+  return boundary === undefined || isInside(boundary, file);
 }

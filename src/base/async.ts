@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 /** Timers fire at once when asked for more. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -9,6 +11,13 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
     else signal.addEventListener("abort", abort, { once: true });
     void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
+}
+
+/** Aborts with the first of some signals. Each request in flight listens to it, and Node would warn past ten. */
+export function anyAborted(...signals: AbortSignal[]): AbortSignal {
+  const signal = AbortSignal.any(signals);
+  setMaxListeners(0, signal);
+  return signal;
 }
 
 /** Maps with a few items in flight, in order. After a failure nothing new starts and nothing is left running. */

@@ -2,6 +2,8 @@
 export const limits = {
   /** The largest source file that is read. */
   sourceBytes: 16 * 1024 * 1024,
+  /** The longest text that is parsed. A longer one is read as though its language had no grammar. */
+  parsedLength: 2 * 1024 * 1024,
   /** The largest file of any other kind that is searched for mentions. */
   mentionBytes: 1024 * 1024,
   /** Files under one root, ignored ones apart. */
@@ -16,11 +18,11 @@ export const limits = {
   textMatches: 100_000,
   patternMs: 5000,
   /** Places that a read asks the server about one by one. A write has no such bound. */
-  crossCheckSites: 6000,
+  crossCheckPlaces: 6000,
   /** Servers of other roots that a read starts in order to check them. */
   crossCheckServers: 4,
-  /** Symbols for which one read, be it a batch or a tree, starts a server to try a draft. */
-  trials: 10,
+  /** Symbols for which one read, be it a batch or a tree, starts a server to probe a draft. */
+  probes: 10,
   /** Servers that one warmup of a directory starts. */
   warmServers: 8,
   /** Files that one verification checks. */

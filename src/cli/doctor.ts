@@ -1,4 +1,5 @@
-import { withCall, withSetting } from "../actions/context.js";
+import { withCall } from "../actions/call.js";
+import { withContext, type Context } from "../actions/context.js";
 import type { Engine } from "../actions/engine.js";
 import { serverText, statusOf } from "../actions/reads/status.js";
 import { projectsUnder, warm } from "../actions/reads/warmup.js";
@@ -7,28 +8,32 @@ import { uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
 import { manualRemedy } from "../installers/index.js";
-import { Notes, type Call } from "../registry/call.js";
 import { configFile } from "../registry/config.js";
 import type { Slot } from "../registry/slot.js";
+import { sentencesOf } from "../workspace/gaps.js";
 import type { Io } from "./io.js";
 
 /** Really starts a server for each of the project's languages. It installs nothing. */
 export async function doctor({ registry }: Engine, given: Caller, io: Io, json: boolean): Promise<number> {
   const caller = { ...given, autoInstall: false };
   const say = (line: string) => json || io.out(`${line}\n`);
-  const report = await withSetting(registry, caller, undefined, { signal: io.signal }, (setting) =>
-    withCall(setting, { anchor: undefined, writes: false, repeatable: false }, async (call) => {
+  const report = await withCall(registry, caller, undefined, { signal: io.signal }, (call) =>
+    withContext(call, undefined, "queued", async (context) => {
+      const { root } = context.snapshot;
       const about = {
         version: VERSION,
         node: process.version,
-        root: call.root,
+        root,
         home: caller.home,
         config: configFile(caller),
       };
       for (const [key, value] of Object.entries(about)) say(`${key}: ${value}`);
       const languages = [];
-      for (const [slot, [file]] of uniqueBy(projectsUnder(call, call.root), ([each]) => each.placement.language)) {
-        const checked = await examine(call.on(call.view, new Notes()), slot, file!);
+      for (const [slot, [file]] of uniqueBy(
+        projectsUnder(context.servers, root),
+        ([each]) => each.placement.language,
+      )) {
+        const checked = await examine(context, slot, file!);
         languages.push(checked);
         say(`\n${checked.ok ? "ok" : "FAILED"} ${checked.language}: ${serverText(checked)}`);
         if (checked.command) say(`  path: ${checked.command}`);
@@ -44,18 +49,22 @@ export async function doctor({ registry }: Engine, given: Caller, io: Io, json: 
   return Number(report.languages.some(({ ok }) => !ok));
 }
 
-async function examine(call: Call, slot: Slot, file: string) {
-  const { installed, installable, language } = await statusOf(call, slot);
+async function examine({ caller, servers, snapshot, signal }: Context, slot: Slot, file: string) {
+  const { installed, installable, language } = await statusOf(caller, slot);
   const { spec, command } = slot.placement.choice;
   const problems: string[] = [];
+  let ok = false;
   if (!installed && command === undefined) {
     problems.push(installable ? `Run \`polylsp install ${language}\`.` : manualRemedy(spec));
   } else {
-    await warm(call, slot, file).catch((thrown: unknown) => {
-      call.signal.throwIfAborted();
+    const gaps = await warm(servers, slot, file).catch((thrown: unknown) => {
+      signal.throwIfAborted();
       const { message, remedy } = LspError.from(thrown);
       problems.push(`${message} ${remedy}`);
+      return [];
     });
+    ok = problems.length === 0;
+    problems.push(...sentencesOf(snapshot.root, gaps));
   }
-  return { ...(await statusOf(call, slot)), ok: problems.length === 0, problems: [...problems, ...call.notes.gaps] };
+  return { ...(await statusOf(caller, slot)), ok, problems };
 }

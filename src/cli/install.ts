@@ -1,4 +1,5 @@
-import { withCall, withSetting } from "../actions/context.js";
+import { withCall, type Call } from "../actions/call.js";
+import { withContext } from "../actions/context.js";
 import type { Engine } from "../actions/engine.js";
 import { projectsUnder } from "../actions/reads/warmup.js";
 import { errorText } from "../actions/text.js";
@@ -7,7 +8,6 @@ import { uniqueBy } from "../base/collections.js";
 import { invalid, LspError } from "../base/errors.js";
 import { install, manualRemedy, probe } from "../installers/index.js";
 import type { Executable } from "../installers/types.js";
-import type { Call } from "../registry/call.js";
 import { locateServer } from "../registry/choice.js";
 import { projectOf, type Slot } from "../registry/slot.js";
 import type { Io } from "./io.js";
@@ -15,16 +15,13 @@ import type { Io } from "./io.js";
 /** Installs the servers of some languages, or of all that the project has. One that already works is left alone. */
 export function installServers(names: string[], { registry }: Engine, caller: Caller, io: Io): Promise<number> {
   const options = { signal: io.signal, progress: (message: string) => io.err(`${message}\n`) };
-  const terms = { anchor: names.length > 0 ? null : undefined, writes: false, repeatable: false };
-  return withSetting(registry, caller, undefined, options, (setting) =>
-    withCall(setting, terms, async (call) => {
-      const { catalog } = setting;
-      const named = names.map((name) =>
-        registry.slot(caller, catalog, call.view.workspace, catalog.named(name), call.root),
-      );
-      const slots = names.length > 0 ? named : [...projectsUnder(call, call.root).keys()];
+  return withCall(registry, caller, undefined, options, (call) =>
+    withContext(call, names.length > 0 ? null : undefined, "queued", async ({ snapshot, servers }) => {
+      const { catalog, view, root } = snapshot;
+      const named = names.map((name) => registry.slot(caller, catalog, view.workspace, catalog.named(name), root));
+      const slots = names.length > 0 ? named : [...projectsUnder(servers, root).keys()];
       if (slots.length === 0)
-        throw invalid(`${call.root} holds no source file of a known language.`, "Name the languages to install.");
+        throw invalid(`${root} holds no source file of a known language.`, "Name the languages to install.");
       let failed = false;
       for (const slot of uniqueBy(slots, ({ placement }) => placement.choice.spec)) {
         const { language, choice } = slot.placement;
@@ -42,7 +39,7 @@ export function installServers(names: string[], { registry }: Engine, caller: Ca
   );
 }
 
-async function provide({ caller, signal, setting }: Call, slot: Slot, wasNamed: boolean): Promise<Executable> {
+async function provide({ caller, signal, lease }: Call, slot: Slot, wasNamed: boolean): Promise<Executable> {
   const { choice, root, workspace, language } = slot.placement;
   const { spec } = choice;
   const { home, env } = caller;
@@ -56,5 +53,5 @@ async function provide({ caller, signal, setting }: Call, slot: Slot, wasNamed: 
   if (!caller.autoInstall) throw refuse("installing is turned off", `Unset POLYLSP_NO_INSTALL. ${manualRemedy(spec)}`);
   if (spec.licence && !wasNamed)
     throw refuse(`its licence is not free (${spec.licence})`, `To accept it, run \`polylsp install ${language.id}\`.`);
-  return install(spec, { home, env, signal, progress: setting.progress });
+  return install(spec, { home, env, signal, progress: lease.progress });
 }

@@ -26,6 +26,13 @@ export class ServerGone extends LspError {
   }
 }
 
+/** Another call needs the server that was checking a draft. The check can be done again on a draft server. */
+export class Displaced extends ServerGone {
+  constructor(readonly channel: Channel) {
+    super("Another call needed the server.");
+  }
+}
+
 /** The server answered a request with an error. */
 export class RequestRefused extends LspError {
   constructor(

@@ -16,6 +16,7 @@ import {
 } from "vscode-languageserver-protocol";
 import { abortable } from "../base/async.js";
 import { isRecord, merged } from "../base/objects.js";
+import { Lock } from "../workspace/lock.js";
 import type { FileEvent } from "../workspace/tree.js";
 import type { Overlay, View } from "../workspace/view.js";
 import { clientCapabilities, protocolFeatures, type ProtocolFeature } from "./capabilities.js";
@@ -33,6 +34,9 @@ export interface Published {
   sequence: number;
 }
 
+/** Runs once per process, before `initialize`, so that the driver can listen from the first message on. */
+export type DriverFactory = (client: Client) => Driver;
+
 const CHANGE_TYPES = {
   created: FileChangeType.Created,
   changed: FileChangeType.Changed,
@@ -44,6 +48,10 @@ export class Client {
   readonly launch: Launch;
   readonly channel: Channel;
   readonly documents = new Documents(this);
+  /** A server sees one view at a time. Requests about the same draft, or about the disk, share this. */
+  readonly turn = new Lock();
+  /** The checks of drafts that are under way, each with the disk as its own call sees it. */
+  readonly draftChecks = new Map<AbortController, View>();
   driver: Driver;
   capabilities: ServerCapabilities = {};
   serverInfo: InitializeResult["serverInfo"];
@@ -64,12 +72,12 @@ export class Client {
   #shown: Overlay = new Map();
   #syncing: Promise<void> = Promise.resolve();
 
-  constructor(given: Launch) {
+  constructor(given: Launch, makeDriver?: DriverFactory) {
     const { replica } = given.behaviour;
     const launch = (this.launch = replica ? { ...given, mirror: replica, root: replica.toMirror(given.root) } : given);
     this.channel = new Channel(launch);
     this.#listen();
-    this.driver = launch.behaviour.driver?.(this) ?? {};
+    this.driver = makeDriver?.(this) ?? {};
     const unsubscribe = given.mirror ? undefined : launch.workspace.subscribe((event) => this.#note(event));
     this.channel.lifetime.addEventListener("abort", () => {
       unsubscribe?.();

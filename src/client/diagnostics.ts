@@ -1,17 +1,55 @@
 import { DocumentDiagnosticRequest, type Diagnostic } from "vscode-languageserver-protocol";
-import { mapLimited } from "../base/async.js";
-import type { Session } from "./session.js";
+import { anyAborted, mapLimited } from "../base/async.js";
+import { Session } from "./session.js";
+import type { Checker, Diagnosed } from "./types.js";
 
-/** The diagnostics of some files, as of the session's view. A file is only ever clean because the server said so. */
-export async function diagnose(session: Session, files: readonly string[]): Promise<Map<string, Diagnostic[]>> {
-  const { client, view, signal } = session;
-  await session.prepare();
-  if (client.driver.diagnostics) return client.driver.diagnostics(files, view, signal);
-  const ask = client.advertises("pullDiagnostics") ? pullDiagnostics : pushedDiagnostics;
-  return new Map(await mapLimited(files, async (file) => [file, await ask(session, file)] as const, 4));
+/**
+ * The diagnostics of some files, as of the session's view. A file is only ever clean because the server said so. With
+ * `asProject`, files that the language's own checker would leave out are left out.
+ */
+export async function diagnose(
+  { client, view, signal: callers }: Session,
+  given: readonly string[],
+  { asProject = false } = {},
+): Promise<Required<Diagnosed>> {
+  const displacement = new AbortController();
+  const signal = anyAborted(callers, displacement.signal);
+  if (view.overlay.size > 0) client.draftChecks.set(displacement, view.disk);
+  const checking = new Session(client, view, signal).inTurn(async (session) => {
+    await session.prepare();
+    const { driver } = client;
+    const checker = checkerOf(session);
+    const files = (asProject && (await driver.checkedFiles?.(given, checker))) || given;
+    const ask = client.advertises("pullDiagnostics") ? checker.pull : checker.pushed;
+    const { found, gaps = [] } = await (driver.diagnostics?.(files, checker) ?? diagnoseEach(files, ask));
+    return {
+      found,
+      gaps: driver.unchecked ? [...gaps, { kind: "unchecked" as const, places: files, ...driver.unchecked }] : gaps,
+    };
+  });
+  return checking.finally(() => client.draftChecks.delete(displacement));
 }
 
-export async function pullDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
+export async function diagnoseEach(
+  files: readonly string[],
+  check: (file: string) => Promise<Diagnostic[]>,
+  width = 4,
+): Promise<Diagnosed> {
+  return { found: new Map(await mapLimited(files, async (file) => [file, await check(file)] as const, width)) };
+}
+
+function checkerOf(session: Session): Checker {
+  return {
+    view: session.view,
+    signal: session.signal,
+    prepare: (file) => session.prepare(file),
+    request: (method, params, file) => session.request(method, params, file),
+    pull: (file) => pullDiagnostics(session, file),
+    pushed: (file) => pushedDiagnostics(session, file),
+  };
+}
+
+async function pullDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
   const params = session.document(file);
   const report = await session.request(DocumentDiagnosticRequest.type, params, file, { passing: true });
   // gopls leaves a full report's `kind` empty. lua-language-server pushes its findings, then answers "unchanged".
@@ -19,7 +57,7 @@ export async function pullDiagnostics(session: Session, file: string): Promise<D
 }
 
 /** Sends the file again, since what it depends on may have changed, and waits for the verdict on that version. */
-export async function pushedDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
+async function pushedDiagnostics(session: Session, file: string): Promise<Diagnostic[]> {
   const { client, view, signal } = session;
   const since = client.publications;
   const version = client.documents.open(view.read(file), { resend: true });

@@ -1,6 +1,14 @@
-import { TextDocumentSyncKind } from "vscode-languageserver-protocol";
+import { TextDocumentSyncKind, type ServerCapabilities } from "vscode-languageserver-protocol";
 import type { Source } from "../workspace/source.js";
-import type { Client } from "./client.js";
+import type { Channel } from "./channel.js";
+import type { Launch } from "./types.js";
+
+interface Host {
+  channel: Channel;
+  launch: Launch;
+  capabilities: ServerCapabilities;
+  uri(file: string): string;
+}
 
 interface OpenDocument {
   source: Source;
@@ -17,7 +25,7 @@ export class Documents {
   /** One counter for all, so that a version never repeats when a file is opened again. */
   #version = 0;
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Host) {}
 
   get(file: string): Readonly<OpenDocument> | undefined {
     return this.#open.get(file);

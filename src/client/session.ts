@@ -4,7 +4,7 @@ import { abortable } from "../base/async.js";
 import { realPath } from "../base/paths.js";
 import type { Place, Point } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
-import { RequestRefused } from "./channel.js";
+import { Displaced, RequestRefused } from "./channel.js";
 import type { Client } from "./client.js";
 import { fromBytes, recount, toBytes, urisIn } from "./encoding.js";
 import type { Send } from "./types.js";
@@ -22,7 +22,21 @@ export class Session {
     readonly client: Client,
     readonly view: View,
     readonly signal: AbortSignal,
+    private readonly hasTurn = false,
   ) {}
+
+  /** Does some work during which the server shows no other view. With `alone`, it serves nothing else at all. */
+  inTurn<T>(work: (session: Session) => Promise<T>, { alone = false } = {}): Promise<T> {
+    const { client, view, signal } = this;
+    if (this.hasTurn) return work(this);
+    const isDisk = view.overlay.size === 0;
+    // The check of a draft can take minutes, and no read waits for that.
+    for (const [check, owner] of isDisk ? client.draftChecks : []) {
+      if (owner !== view.disk) check.abort(new Displaced(client.channel));
+    }
+    const run = () => work(new Session(client, view, signal, true));
+    return alone ? client.turn.exclusive(signal, run) : client.turn.shared(isDisk || view.overlay, signal, run);
+  }
 
   /** The parameters that name a document. */
   document(file: string): { textDocument: { uri: string } } {
@@ -41,6 +55,7 @@ export class Session {
     file?: string,
     { passing = false } = {},
   ): Promise<Result> {
+    if (!this.hasTurn) return this.inTurn((session) => session.request(type, params, file, { passing }));
     const method = typeof type === "string" ? type : type.method;
     let result: Result | undefined;
     const isAnswered = async () => {
@@ -65,6 +80,7 @@ export class Session {
 
   /** Makes the server ready for this view, and for questions about `file`. */
   async prepare(file?: string, { passing = false } = {}): Promise<void> {
+    if (!this.hasTurn) return this.inTurn((session) => session.prepare(file, { passing }));
     const { client, view, signal } = this;
     await client.sync(view, signal);
     if (file === undefined) return;

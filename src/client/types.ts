@@ -1,11 +1,11 @@
 import type { ClientCapabilities, Diagnostic } from "vscode-languageserver-protocol";
 import type { Environment, Progress } from "../base/environment.js";
 import type { Executable } from "../installers/types.js";
+import type { Gap } from "../workspace/gaps.js";
 import type { Mirror } from "../workspace/mirror.js";
 import type { FileEvent } from "../workspace/tree.js";
 import type { View } from "../workspace/view.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { Client } from "./client.js";
 import type { Replica } from "./replica.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
@@ -13,9 +13,7 @@ export type JsonObject = { [key: string]: Json | undefined };
 
 /** How a server differs from the plain protocol. Every field is optional: a well-behaved server needs none. */
 export interface Behaviour {
-  /** Made once per process, before `initialize`, so that it can listen from the first message on. */
-  driver?: (client: Client) => Driver;
-  /** Matches the `serverInfo.name` of the server that `driver` is for. Another server runs without the driver. */
+  /** Matches the `serverInfo.name` of the server that the driver is for. Another server runs without the driver. */
   identity?: RegExp;
   /** Merged over the client's own capabilities. */
   clientCapabilities?: ClientCapabilities;
@@ -46,14 +44,14 @@ export interface Driver {
   prepare?: (view: View, file: string | undefined, signal: AbortSignal) => Promise<void>;
   /** `prepare` opens and closes the documents of a draft itself. */
   showsDrafts?: boolean;
-  /** Why answers that span files may be partial, each with what to do about it. */
-  caveats?: () => string[];
-  /** Why the diagnostics fall short of the language's own checker, so that no verification counts as passed. */
-  diagnosticGaps?: () => string[];
+  /** Why answers that span files may be partial. */
+  gaps?: () => Gap[];
+  /** What of the language's own checker its diagnostics never cover. */
+  unchecked?: Pick<Gap, "cause" | "remedy">;
   /** Replaces the default pull or push. */
-  diagnostics?: (files: readonly string[], view: View, signal: AbortSignal) => Promise<Map<string, Diagnostic[]>>;
+  diagnostics?: (files: readonly string[], checker: Checker) => Promise<Diagnosed>;
   /** Those of some files that the language's own checker looks at, plus any configuration files that it reports on. */
-  checkedFiles?: (files: readonly string[], view: View, signal: AbortSignal) => Promise<string[]>;
+  checkedFiles?: (files: readonly string[], checker: Checker) => Promise<string[]>;
   /** Whether the server answers about this file without its being opened, which is quicker. */
   knows?: (file: string, signal: AbortSignal) => Promise<boolean>;
   /** Answers some requests in the server's stead, by method, for a server whose own answer needs correcting. */
@@ -61,6 +59,22 @@ export interface Driver {
   /** The URI by which the server knows a file, where that is not a `file:` one. */
   uriOf?: (file: string) => string | undefined;
   dispose?: () => void;
+}
+
+export interface Diagnosed {
+  found: Map<string, Diagnostic[]>;
+  gaps?: Gap[];
+}
+
+/** What a driver checks files with. The server shows no other view meanwhile. */
+export interface Checker {
+  view: View;
+  signal: AbortSignal;
+  prepare: (file: string) => Promise<void>;
+  request: (method: string, params: object, file: string) => Promise<unknown>;
+  /** One file's diagnostics, in either of the protocol's ways. */
+  pull: (file: string) => Promise<Diagnostic[]>;
+  pushed: (file: string) => Promise<Diagnostic[]>;
 }
 
 export type Send = <Result>(method: string, params: object) => Promise<Result>;
@@ -80,6 +94,8 @@ export interface Launch {
   /** Answers `workspace/configuration`, by section. */
   settings?: JsonObject;
   behaviour: Behaviour;
+  /** Why answers across files will be partial, as found when the server was configured. */
+  gaps: readonly Gap[];
   /** The protocol's name for a file's language; nothing for a file that is not this server's. */
   languageId: (file: string) => string | undefined;
   progress: Progress;

@@ -1,5 +1,5 @@
 import type { Envelope } from "../actions/answers.js";
-import type { CallOptions } from "../actions/context.js";
+import type { CallOptions } from "../actions/call.js";
 import type { Engine, Printed, Service } from "../actions/engine.js";
 import type { Caller } from "../base/caller.js";
 import type { Environment } from "../base/environment.js";

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import type { CallOptions } from "../actions/context.js";
+import type { CallOptions } from "../actions/call.js";
 import type { Engine } from "../actions/engine.js";
 import { abortable } from "../base/async.js";
 import type { Caller } from "../base/caller.js";

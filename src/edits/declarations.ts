@@ -1,61 +1,63 @@
 import { extentOf, lineStartOf, startsLine } from "../analysis/extent.js";
-import { isLinkage } from "../analysis/lookup.js";
 import { resolveName } from "../analysis/navigate.js";
 import { declarationAt, type Declaration } from "../analysis/outline.js";
 import { findReferences } from "../analysis/references.js";
 import { mapLimited } from "../base/async.js";
-import type { Call } from "../registry/call.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
 import { placeKey, Source, type Place } from "../workspace/source.js";
-import { scan, type Scan } from "../workspace/syntax.js";
-import { noteEmbeddedName } from "./embedders.js";
+import { parse, type ParsedFile } from "../workspace/syntax.js";
 import type { Plan } from "./plan.js";
 import { withLineEnds } from "./workspace-edit.js";
 
-export async function textOf(call: Call, declaration: Declaration): Promise<string> {
-  const { start, end } = await extentOf(call, declaration);
-  return call.view.read(declaration.file).text.slice(start, end);
+export async function textOf(servers: Servers, declaration: Declaration): Promise<string> {
+  const { start, end } = await extentOf(servers, declaration);
+  return servers.snapshot.view.read(declaration.file).text.slice(start, end);
 }
 
-export async function planReplace(call: Call, declaration: Declaration, text: string): Promise<Plan> {
-  const file = call.scan(declaration.file);
-  const { start, end, docStart } = await extentOf(call, declaration);
-  if (text === file.source.text.slice(start, end)) return { view: call.view, tolerant: true };
-  const fitted = fit(file, text, indentAt(file, start));
+export async function planReplace(servers: Servers, declaration: Declaration, text: string): Promise<Plan> {
+  const { snapshot } = servers;
+  const file = snapshot.parse(declaration.file);
+  const { start, end, docStart } = await extentOf(servers, declaration);
+  if (text === file.source.text.slice(start, end)) return { view: snapshot.view, tolerant: true };
+  const fitted = fit(file, text, start);
   // New text that brings a doc comment of its own replaces the old one, rather than stand under it.
-  const documented = file.syntax.comment?.exec(fitted)?.index === 0;
-  return { ...splice(call, file, documented ? docStart : start, end, fitted), tolerant: true };
+  const documented = placedAt(file, start, fitted).regionAt(start) === "comment";
+  return { ...splice(snapshot, file, documented ? docStart : start, end, fitted), tolerant: true };
 }
 
 export async function planInsert(
-  call: Call,
+  servers: Servers,
   declaration: Declaration,
   text: string,
   side: "before" | "after",
 ): Promise<Plan> {
-  const file = call.scan(declaration.file);
+  const { snapshot } = servers;
+  const file = snapshot.parse(declaration.file);
   const { source, syntax } = file;
-  const { start, end, docStart } = await extentOf(call, declaration);
+  const { start, end, docStart } = await extentOf(servers, declaration);
   const indent = indentAt(file, start);
-  const fitted = fit(file, text, indent);
+  const fitted = fit(file, text, start);
   const multiline = /\n/.test(fitted + source.text.slice(docStart, end));
   const blank = indent === "" ? (syntax.blankLines ?? 1) : Number(multiline);
   const gap = startsLine(source.text, docStart) ? source.eol.repeat(blank + 1) + indent : " ";
   const next = file.skipTrivia(end);
   const inList = source.text[next] === ",";
   const item = inList && !fitted.endsWith(",") ? `${fitted},` : fitted;
-  if (side === "before") return { ...splice(call, file, docStart, docStart, item + gap), tolerant: true };
+  if (side === "before") return { ...splice(snapshot, file, docStart, docStart, item + gap), tolerant: true };
   const at = withTrailingComment(file, inList ? next + 1 : end);
-  return { ...splice(call, file, at, at, gap + item), tolerant: true };
+  return { ...splice(snapshot, file, at, at, gap + item), tolerant: true };
 }
 
-export async function planDelete(call: Call, declaration: Declaration): Promise<Plan> {
-  const file = call.scan(declaration.file);
+export async function planDelete(servers: Servers, declaration: Declaration): Promise<Plan> {
+  const { snapshot } = servers;
+  const file = snapshot.parse(declaration.file);
   const { text } = file.source;
-  const extent = await extentOf(call, declaration);
+  const extent = await extentOf(servers, declaration);
   let [start, end] = [extent.docStart, extent.end];
-  const next = file.skipTrivia(end);
+  const [previous, next] = [file.skipTriviaBack(start), file.skipTrivia(end)];
   if (text[next] === ",") end = next + 1;
-  else if (!startsLine(text, start) || text[next] === ";") start -= /,\s*$/.exec(text.slice(0, start))?.[0].length ?? 0;
+  else if (text[previous] === "," && (!startsLine(text, start) || text[next] === ";")) start = previous;
   end = withTrailingComment(file, end);
   const lineEnd = /^[ \t]*(?:\r?\n|$)/.exec(text.slice(end))?.[0];
   if (startsLine(text, start) && lineEnd !== undefined) {
@@ -68,13 +70,13 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
     else end += below;
   } else if (text[end - 1] === "," || text[start - 1] === " ") end += /^[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
 
-  const plan = splice(call, file, start, end, "");
-  const { references } = await findReferences(call, declaration);
-  await noteEmbeddedName(call, declaration, references);
+  const plan = splice(snapshot, file, start, end, "");
+  const { references, gaps } = await findReferences(servers, declaration);
   const remaining = references.flatMap((place) => {
-    const offset = call.view.read(place.file).offsetAt(place.start);
+    const offset = snapshot.view.read(place.file).offsetAt(place.start);
     const isOwn = place.file === declaration.file;
-    if ((isOwn && start <= offset && offset < end) || call.scan(place.file).regionAt(offset) === "comment") return [];
+    if ((isOwn && start <= offset && offset < end) || snapshot.parse(place.file).regionAt(offset) === "comment")
+      return [];
     const shifted =
       isOwn && offset >= end
         ? plan.view.read(place.file).place(offset - (end - start), offset - (end - start) + declaration.name.length)
@@ -82,36 +84,38 @@ export async function planDelete(call: Call, declaration: Declaration): Promise<
     return [
       {
         ...shifted,
-        message: `\`${declaration.name}\` is still ${isLinkage(call, place) ? "imported or exported" : "used"} here.`,
+        message: `\`${declaration.name}\` is still ${snapshot.inImportOrExport(place) ? "imported or exported" : "used"} here.`,
       },
     ];
   });
-  const inherited = declaration.parent ? await servedOtherwise(call.on(plan.view), remaining) : [];
-  return { ...plan, problems: remaining.filter((each) => !inherited.includes(each)) };
+  const inherited = declaration.parent ? await servedOtherwise(servers.on(plan.view), remaining) : [];
+  const names = { gone: [declaration.name], added: [], topLevel: false };
+  return { ...plan, problems: remaining.filter((each) => !inherited.includes(each)), gaps, names };
 }
 
 /** The uses of a deleted member that another of its family takes over, such as the one that it overrode. */
-async function servedOtherwise(after: Call, uses: Place[]): Promise<Place[]> {
+async function servedOtherwise(servers: Servers, uses: Place[]): Promise<Place[]> {
+  const { snapshot } = servers;
   const family = new Set(uses.map(placeKey));
   const served = await mapLimited(uses, async (use) => {
-    const [definition] = await resolveName(after, await after.server(use.file), use);
-    if (!definition || !family.has(placeKey(definition)) || !after.owns(definition.file)) return [];
-    return (await declarationAt(after, definition)) && !isLinkage(after, definition) ? [use] : [];
+    const [definition] = await resolveName(snapshot, await servers.for(use.file), use);
+    if (!definition || !family.has(placeKey(definition)) || !snapshot.owns(definition.file)) return [];
+    return (await declarationAt(servers, definition)) && !snapshot.inImportOrExport(definition) ? [use] : [];
   });
   return served.flat();
 }
 
-function splice(call: Call, { source }: Scan, start: number, end: number, text: string): Plan {
+function splice(snapshot: Snapshot, { source }: ParsedFile, start: number, end: number, text: string): Plan {
   const { file, ...range } = source.place(start, end);
   const edits = [{ range, newText: text }];
-  return { view: call.view.with([[file, source.withEdits(edits)]]), edits: new Map([[file, edits]]) };
+  return { view: snapshot.view.with([[file, source.withEdits(edits)]]), edits: new Map([[file, edits]]) };
 }
 
-function indentAt({ source: { text } }: Scan, offset: number): string {
+function indentAt({ source: { text } }: ParsedFile, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStartOf(text, offset), offset))?.[0] ?? "";
 }
 
-function withTrailingComment(file: Scan, end: number): number {
+function withTrailingComment(file: ParsedFile, end: number): number {
   const gap = /^[ \t]*/.exec(file.source.text.slice(end, end + 200))?.[0].length ?? 0;
   const literal = file.literalAt(end + gap);
   return literal?.region === "comment" ? literal.end : end;
@@ -121,12 +125,13 @@ function withTrailingComment(file: Scan, end: number): number {
  * Indents a text for its place, leaving the first line bare. The text may be flush left, indented throughout, or as
  * it was read: a bare first line and the others at their depth in the file. The insides of strings are never touched.
  */
-export function fit({ source, syntax }: Scan, given: string, indent: string): string {
+function fit(file: ParsedFile, given: string, at: number): string {
+  const { source } = file;
+  const indent = indentAt(file, at);
   const trimmed = given.replace(/^\uFEFF?(?:[ \t]*\r?\n)*/, "").trimEnd();
   const text = trimmed.includes("\r") && source.text.includes("\r") ? trimmed : withLineEnds(trimmed, source.eol);
-  // A fragment is all code, even where the file is mostly markup.
-  const own = scan(Source.fromText(source.file, text), { ...syntax, literals: undefined });
-  const isFree = (offset: number) => own.literalAt(offset - 1)?.region !== "string";
+  const own = placedAt(file, at, text);
+  const isFree = (offset: number) => own.literalAt(at + offset - 1)?.region !== "string";
   const rest = [...text.matchAll(/(?<=\n)([ \t]*)(?=\S)/g)].filter(({ index }) => isFree(index));
   const first = /^[ \t]*/.exec(text)?.[0] ?? "";
   const depth = rest.reduce((least, match) => Math.min(least, match[1]!.length), Infinity);
@@ -138,4 +143,10 @@ export function fit({ source, syntax }: Scan, given: string, indent: string): st
     isFree(offset) ? indent + found.slice(first.length) : found,
   );
   return shifted.trimStart();
+}
+
+/** A fragment is parsed in its place, as what it is depends on what stands around it. */
+function placedAt({ source, syntax }: ParsedFile, offset: number, text: string): ParsedFile {
+  const whole = `${source.text.slice(0, offset)}${text}\n${source.text.slice(offset)}`;
+  return parse(Source.fromText(source.file, whole), syntax);
 }

@@ -1,34 +1,44 @@
 import { lstatSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { WillRenameFilesRequest } from "vscode-languageserver-protocol";
-import type { Mention } from "../analysis/references.js";
-import { noteBlindSpots } from "../analysis/references.js";
+import { foreignImportGaps } from "../analysis/foreign.js";
+import { searchGapsOf, type Mention } from "../analysis/references.js";
 import { invalid, LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { escapeRegExp } from "../base/words.js";
-import type { Language, Move } from "../languages/types.js";
-import type { Call } from "../registry/call.js";
+import type { Language, Move, Refactored } from "../languages/types.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { remarksOf } from "../workspace/gaps.js";
 import { statIfPresent } from "../workspace/stamp.js";
-import type { View } from "../workspace/view.js";
-import { noteEmbeddedPaths } from "./embedders.js";
 import { workbenchOf, type Plan } from "./plan.js";
 import { applyEdits, applyMoves, movesOf, stepsOf } from "./workspace-edit.js";
 
-export async function planMove(call: Call, requested: Move): Promise<Plan & { mentions: Mention[] }> {
-  const moves = checkedMoves(call, requested);
+export async function planMove(servers: Servers, requested: Move): Promise<Plan & { mentions: Mention[] }> {
+  const { snapshot } = servers;
+  const moves = checkedMoves(snapshot, requested);
   const isDirectory = moves[0]?.from !== requested.from;
-  const languages = languagesInvolved(call, moves);
-  let view = call.view;
-  for (const language of languages) view = await updateImports(call.on(view), language, requested, moves);
-  view = applyMoves(view, moves);
-
-  const mentions = mentionsOfPath(call.on(view), requested, languages);
-  noteEmbeddedPaths(call, moves);
-  return { view, moves, directories: isDirectory ? [requested] : [], onlyMoves: true, mentions };
+  const languages = languagesInvolved(snapshot, moves);
+  let updated: Refactored = { view: snapshot.view };
+  for (const language of languages) {
+    const next = await updateImports(servers.on(updated.view), language, requested, moves);
+    updated = { view: next.view, ...remarksOf(updated, next) };
+  }
+  const view = applyMoves(updated.view, moves);
+  const ids = languages.map(({ id }) => id);
+  return {
+    view,
+    moves,
+    directories: isDirectory ? [requested] : [],
+    onlyMoves: true,
+    names: { gone: [...new Set(moves.map(({ from }) => path.parse(from).name))], added: [], topLevel: false },
+    mentions: mentionsOfPath(snapshot.on(view), requested, languages),
+    ...remarksOf(updated, { gaps: foreignImportGaps(snapshot, moves, ids) }),
+  };
 }
 
-function checkedMoves(call: Call, { from, to }: Move): Move[] {
-  const moves = movesOf(call.view, { from, to });
+function checkedMoves(snapshot: Snapshot, { from, to }: Move): Move[] {
+  const moves = movesOf(snapshot.view, { from, to });
   if (moves.length === 0) {
     throw new LspError("not_found", {
       message: `${from} does not exist, or holds no files.`,
@@ -36,17 +46,22 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
     });
   }
   if (isInside(from, to))
-    throw invalid(`${call.show(from)} cannot be moved onto or into itself.`, "Choose another path for `to`.");
+    throw invalid(`${snapshot.show(from)} cannot be moved onto or into itself.`, "Choose another path for `to`.");
   if (
-    movesOf(call.view, { from: to, to }).length > 0 ||
+    movesOf(snapshot.view, { from: to, to }).length > 0 ||
     (statIfPresent(to)?.isDirectory() && readdirSync(to).length === 0)
   ) {
-    throw invalid(`${call.show(to)} already exists.`, "Give the full new path as `to`, and choose one that is free.");
+    throw invalid(
+      `${snapshot.show(to)} already exists.`,
+      "Give the full new path as `to`, and choose one that is free.",
+    );
   }
   if (statIfPresent(from)?.isDirectory()) {
-    const { tree } = call.view.workspace;
+    const { tree } = snapshot.view.workspace;
     const known = (file: string) =>
-      tree.files.has(file) || tree.directories.has(file) || tree.packages.get(file)?.listings.length === 0;
+      tree.files.has(file) ||
+      (tree.directories.has(file) && !tree.checkouts.has(file)) ||
+      tree.packages.get(file)?.listings.length === 0;
     const directories = [...tree.directories].filter(([directory]) => isInside(from, directory));
     const stranger = directories
       .flatMap(([directory, { names }]) => [...names].map((name) => path.join(directory, name)))
@@ -56,7 +71,7 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
         ? "a link to a directory"
         : "installed packages or another repository";
       throw invalid(
-        `${call.show(stranger)} is ${what}, which a move cannot take along.`,
+        `${snapshot.show(stranger)} is ${what}, which a move cannot take along.`,
         "Remove it first, or move the other files one by one.",
       );
     }
@@ -65,46 +80,52 @@ function checkedMoves(call: Call, { from, to }: Move): Move[] {
 }
 
 /** The languages of the moved files. A file of no language, such as a picture, may be imported by any that can follow it. */
-function languagesInvolved(call: Call, moves: readonly Move[]): Language[] {
-  const own = moves.map(({ from }) => call.catalog.languageOf(from));
+function languagesInvolved(snapshot: Snapshot, moves: readonly Move[]): Language[] {
+  const own = moves.map(({ from }) => snapshot.languageOf(from));
   const programs = own.flatMap((language) =>
-    language && !language.data && !language.auxiliary && !language.embeds ? language : [],
+    language && !language.data && !language.auxiliary && !language.modules?.importsByPattern ? language : [],
   );
   if (programs.length === own.length) return [...new Set(programs)];
-  const present = new Set(call.view.files().map((file) => call.catalog.languageOf(file)));
+  const present = new Set(snapshot.view.files().map((file) => snapshot.languageOf(file)));
   const follows = ({ data, auxiliary, refactorings }: Language) =>
     data || auxiliary ? refactorings?.updateImports : refactorings?.brokenImports;
   return [...new Set([...programs, ...[...present].flatMap((each) => (each && follows(each) ? each : []))])];
 }
 
-async function updateImports(call: Call, language: Language, requested: Move, moves: readonly Move[]): Promise<View> {
-  const isOwn = (file: string) => call.catalog.languageOf(file)?.id === language.id;
+async function updateImports(
+  servers: Servers,
+  language: Language,
+  requested: Move,
+  moves: readonly Move[],
+): Promise<Refactored> {
+  const { snapshot } = servers;
+  const isOwn = (file: string) => snapshot.languageOf(file)?.id === language.id;
   const sample = moves.find(({ from }) => isOwn(from))?.from;
   const { updateImports: own } = language.refactorings ?? {};
   if (own) {
-    for (const gap of call.view.workspace.blindSpots(isOwn)) call.notes.incomplete(gap);
-    return own(workbenchOf(call), requested, moves);
+    const updated = await own(workbenchOf(servers), requested, moves);
+    return { ...updated, ...remarksOf({ gaps: snapshot.view.workspace.searchGaps(isOwn) }, updated) };
   }
-  if (sample === undefined) return call.view;
-  const server = await call.server(sample);
+  if (sample === undefined) return { view: snapshot.view };
+  const server = await servers.for(sample);
   if (!server.slot.supports("moveFile")) {
     throw new LspError("unsupported_action", {
-      message: `${server.name} cannot update imports for a moved file, so ${call.show(requested.from)} was not moved.`,
+      message: `${server.name} cannot update imports for a moved file, so ${snapshot.show(requested.from)} was not moved.`,
       remedy: "Move it yourself and correct its importers, then run diagnostics.",
     });
   }
-  noteBlindSpots(call, server);
   const files = [{ oldUri: server.client.uri(requested.from), newUri: server.client.uri(requested.to) }];
   const steps = stepsOf(server, await server.request(WillRenameFilesRequest.type, { files }, sample));
   const originOf = (file: string) => moves.find(({ to }) => to === file)?.from ?? file;
-  return steps.reduce(
+  const edited = steps.reduce(
     (view, step) => (step.kind === "edit" ? applyEdits(view, new Map([[originOf(step.file), step.edits]])) : view),
-    call.view,
+    snapshot.view,
   );
+  return { view: edited, gaps: searchGapsOf(snapshot, server) };
 }
 
 /** The files that still seem to name the old path once the imports are updated. */
-function mentionsOfPath(after: Call, { from, to }: Move, languages: readonly Language[]): Mention[] {
+function mentionsOfPath(after: Snapshot, { from, to }: Move, languages: readonly Language[]): Mention[] {
   const { name, base, dir } = path.parse(from);
   const stem = name === "index" ? path.basename(dir) : name;
   const asPath = new RegExp(
@@ -119,11 +140,11 @@ function mentionsOfPath(after: Call, { from, to }: Move, languages: readonly Lan
     .join("/");
   const holders = new Set([...after.view.filesWith(name), ...after.view.filesWith(stem)]);
   return [...holders].sort().flatMap((file) => {
-    const text = after.scan(file);
-    const isRead = languages.some(({ id }) => id === after.catalog.languageOf(file)?.id);
+    const text = after.parse(file);
+    const isRead = languages.some(({ id }) => id === after.languageOf(file)?.id);
     const count = [...text.source.text.matchAll(asPath)].filter(({ index, 0: match }) => {
       if (text.source.text.slice(Math.max(0, index - fresh.length), index + match.length).includes(fresh)) return false;
-      return !isRead || (text.regionAt(index) === "string" && !text.inLinkage(index));
+      return !isRead || (text.regionAt(index) === "string" && !text.inImportOrExport(index));
     }).length;
     return count > 0 ? [{ file, count }] : [];
   });

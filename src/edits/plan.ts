@@ -1,11 +1,14 @@
-import type { Move, Problem, Workbench } from "../languages/types.js";
+import { Graph } from "../analysis/graph.js";
+import type { NameChange } from "../analysis/impact.js";
 import { findReferences } from "../analysis/references.js";
-import type { Call } from "../registry/call.js";
+import type { Move, Problem, Workbench } from "../languages/types.js";
+import type { Servers } from "../registry/servers.js";
+import { remarksOf, type Remarks } from "../workspace/gaps.js";
 import type { Edit } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
 
 /** A draft, and what is known about it. One action makes a plan of one step; a script chains many. */
-export interface Plan {
+export interface Plan extends Remarks {
   /** The workspace with the draft laid over it. */
   view: View;
   /** The files that move, each from its path on disk. */
@@ -17,8 +20,8 @@ export interface Plan {
   renames?: [string, string][];
   /** The exact edits, where the plan has them. Otherwise they are worked out from the texts. */
   edits?: Map<string, Edit[]>;
-  /** The files to check, where fewer will do than all that depend on the changed ones. */
-  check?: string[];
+  /** Set where nothing changes but names, so that fewer files need checking than all that depend on the changed ones. */
+  names?: NameChange;
   /** Nothing changes but paths and the imports that name them. */
   onlyMoves?: boolean;
   /** New errors are reported and do not stop it, as it is one step of a larger change. */
@@ -39,17 +42,27 @@ export function chain(first: Plan, next: Plan): Plan {
     directories: [...(first.directories ?? []), ...(next.directories ?? [])],
     problems: [...(first.problems ?? []), ...(next.problems ?? [])],
     renames: [...(first.renames ?? []), ...(next.renames ?? [])],
+    names: first.names &&
+      next.names && {
+        gone: [...first.names.gone, ...next.names.gone],
+        added: [...first.names.added, ...next.names.added],
+        topLevel: first.names.topLevel && next.names.topLevel,
+      },
+    ...remarksOf(first, next),
   };
 }
 
-export function workbenchOf(call: Call): Workbench {
+export function workbenchOf(servers: Servers): Workbench {
+  const { snapshot } = servers;
   return {
-    root: call.root,
-    view: call.view,
-    signal: call.signal,
-    server: (file, view = call.view) => call.on(view).server(file),
-    references: async (place) => (await findReferences(call, place)).references,
-    warn: (message) => call.notes.warn(message),
-    incomplete: (message) => call.notes.incomplete(message),
+    root: snapshot.root,
+    view: snapshot.view,
+    signal: servers.signal,
+    server: (file, view = snapshot.view) => servers.on(view).for(file),
+    async references(place) {
+      const { references, gaps } = await findReferences(servers, place);
+      return { found: references, gaps };
+    },
+    importersOf: (files, view = snapshot.view) => new Graph(snapshot.on(view)).possibleImporters(files),
   };
 }

@@ -1,13 +1,16 @@
 import { RenameRequest } from "vscode-languageserver-protocol";
-import { resolveName, spelling } from "../analysis/navigate.js";
-import { reachOf } from "../analysis/reach.js";
+import { linkedNames } from "../analysis/linked.js";
+import { resolveName } from "../analysis/navigate.js";
 import type { References } from "../analysis/references.js";
+import { visibilityOf } from "../analysis/visibility.js";
 import { groupBy, remember } from "../base/collections.js";
 import { ignoreRefusal, RequestRefused } from "../client/channel.js";
 import type { Move, Problem } from "../languages/types.js";
-import type { Call, Server } from "../registry/call.js";
+import type { Server } from "../registry/server.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
 import { comparePoints, placeKey, type Edit, type Place, type Source } from "../workspace/source.js";
-import { sameName } from "../workspace/syntax.js";
+import { partner, sameName } from "../workspace/syntax.js";
 import { wholeWord } from "../workspace/view.js";
 import { stepsOf } from "./workspace-edit.js";
 
@@ -19,97 +22,107 @@ interface Gathered {
 }
 
 export async function gather(
-  call: Call,
+  servers: Servers,
   origin: Place,
   found: References,
   oldName: string,
   newName: string,
 ): Promise<Gathered> {
+  const { snapshot } = servers;
   const all: Gathered = { edits: new Map(), moves: [], problems: [] };
-  const own = await call.server(origin.file);
-  const serverOf = (file: string) => (own.slot.placement.choice.spec.servesAnyRoot ? own : call.server(file));
+  const own = await servers.for(origin.file);
+  const serverOf = (file: string) => (own.spec.servesAnyRoot ? own : servers.for(file));
   const spelled = found.references.filter(
-    (each) => call.owns(each.file) && sameName(spelling(call, each), oldName, own.language.syntax),
+    (each) => snapshot.owns(each.file) && sameName(snapshot.textAt(each), oldName, own.language.syntax),
   );
   const isCovered = (place: Place) => covers(all.edits, place);
   const add = ({ file, start, end }: Place, newText = newName) =>
     remember(all.edits, file, () => []).push({ range: { start, end }, newText });
 
   try {
-    merge(all, await ask(call, own, origin, oldName, newName));
+    merge(all, await ask(snapshot, own, origin, oldName, newName));
   } catch (error) {
     if (!(error instanceof RequestRefused)) throw error;
     // The preview still shows what was asked for, with the server's objection as the reason why it fails.
     if (spelled.length === 0) throw error;
-    for (const site of spelled) add(site);
+    for (const use of spelled) add(use);
     const message = `${own.name} refuses this rename: ${error.reason.replace(/\s*\n\s*/g, " ")}`;
     return { ...all, problems: [{ ...origin, message }] };
   }
   if (all.edits.size + all.moves.length + found.derived.length === 0) return all;
 
-  const longhandAt = (site: Place) => {
-    const text = call.scan(site.file);
-    return text.keyForm(site) === "shorthand" ? text.syntax.keys?.longhand(newName, oldName) : undefined;
+  const longhandAt = (use: Place) => {
+    const text = snapshot.parse(use.file);
+    return text.keyForm(snapshot.offsetOf(use)) === "shorthand"
+      ? text.syntax.keys?.longhand(newName, oldName)
+      : undefined;
   };
-  for (const site of found.derived.filter((each) => spelled.includes(each) && !isCovered(each)))
-    add(site, longhandAt(site));
+  for (const use of found.derived.filter((each) => spelled.includes(each) && !isCovered(each)))
+    add(use, longhandAt(use));
 
   // A server stops at a barrel, and knows nothing of other projects. Each reference that is left is renamed in turn.
   const declared = new Set([origin, ...found.declarations].map(placeKey));
-  const handedOver = handoversIn(
-    call,
+  const linked = linkedIn(
+    snapshot,
     spelled.map(({ file }) => file),
     oldName,
   );
-  for (const site of spelled) {
-    if (isCovered(site)) continue;
-    const server = await serverOf(site.file);
+  for (const use of spelled) {
+    if (isCovered(use)) continue;
+    const server = await serverOf(use.file);
     const leadsHere =
-      handedOver.has(placeKey(site)) ||
-      (await resolveName(call, server, site)).some(
-        (each) => declared.has(placeKey(each)) || handedOver.has(placeKey(each)) || isCovered(each),
+      linked.has(placeKey(use)) ||
+      (await resolveName(snapshot, server, use)).some(
+        (each) => declared.has(placeKey(each)) || linked.has(placeKey(each)) || isCovered(each),
       );
     if (!leadsHere) continue;
     // Asked at a shorthand, a server renames the variable, and not the member.
-    const longhand = handedOver.has(placeKey(site)) ? undefined : longhandAt(site);
-    if (longhand && (await reachOf(call, own, origin)) === "member") {
-      add(site, longhand);
+    const longhand = linked.has(placeKey(use)) ? undefined : longhandAt(use);
+    if (longhand && (await visibilityOf(servers, own, origin)) === "member") {
+      add(use, longhand);
       continue;
     }
-    const more = await ask(call, server, site, oldName, newName).catch(ignoreRefusal);
+    const more = await ask(snapshot, server, use, oldName, newName).catch(ignoreRefusal);
     // A clash means that the first edits kept the old name on purpose, as they do for a shorthand property.
     if (more && !merge(all, more)) continue;
-    if (!isCovered(site) && all.moves.length === 0) add(site);
+    if (!isCovered(use) && all.moves.length === 0) add(use);
   }
-  const echo = echoOf(call, origin, oldName);
+  const echo = echoOf(snapshot, origin, oldName);
   if (echo && !isCovered(echo)) add(echo);
   return all;
 }
 
 /** The string in a declaration such as `T = TypeVar("T")`, which no server counts as a reference. */
-function echoOf(call: Call, { file, end }: Place, name: string): Place | undefined {
-  const { source, syntax } = call.scan(file);
-  const from = source.offsetAt(end);
-  const lead = syntax.echo?.exec(source.text.slice(from, from + 200))?.[0];
-  if (lead === undefined) return undefined;
-  const start = from + lead.length;
-  return source.text.startsWith(name + lead.at(-1), start) ? source.place(start, start + name.length) : undefined;
+function echoOf(snapshot: Snapshot, origin: Place, name: string): Place | undefined {
+  const text = snapshot.parse(origin.file);
+  const start = snapshot.offsetOf(origin);
+  const echoes = text
+    .all("declaration.name", start, start + 1)
+    .flatMap((each) => partner(each, "declaration.echo") ?? []);
+  const echo = echoes.find((each) => text.textOf(each) === name);
+  return echo && text.placeOf(echo);
 }
 
-async function ask(call: Call, server: Server, place: Place, oldName: string, newName: string): Promise<Gathered> {
+async function ask(
+  snapshot: Snapshot,
+  server: Server,
+  place: Place,
+  oldName: string,
+  newName: string,
+): Promise<Gathered> {
   const answer = await server.request(RenameRequest.type, { ...server.at(place), newName }, place.file);
   const gathered: Gathered = { edits: new Map(), moves: [], problems: [] };
   const { renameText } = server.language.refactorings ?? {};
   for (const step of stepsOf(server, answer)) {
     if (step.kind === "move") gathered.moves.push({ from: step.from, to: step.to });
     if (step.kind !== "edit" || step.edits.length === 0) continue;
-    const move = gathered.moves.find(({ to }) => step.file.startsWith(to) && !call.view.find(step.file));
+    const move = gathered.moves.find(({ to }) => step.file.startsWith(to) && !snapshot.view.find(step.file));
     const file = move ? move.from + step.file.slice(move.to.length) : step.file;
-    const source = call.view.read(file);
-    const handedOver = handoversIn(call, [file], oldName);
+    const source = snapshot.view.read(file);
+    const linked = linkedIn(snapshot, [file], oldName);
     for (const { range, newText } of step.edits.flatMap((edit) => narrowed(source, edit, oldName, newName))) {
       const replaced = source.slice(range);
-      const isPlain = replaced === oldName && handedOver.has(placeKey({ file, ...range }));
+      const isPlain = replaced === oldName && linked.has(placeKey({ file, ...range }));
       const text = isPlain ? newName : (renameText?.(newText, replaced, newName) ?? newText);
       remember(gathered.edits, file, () => []).push({ range, newText: text });
       if (sameName(replaced, oldName, server.language.syntax)) continue;
@@ -121,8 +134,8 @@ async function ask(call: Call, server: Server, place: Place, oldName: string, ne
   return gathered;
 }
 
-function handoversIn(call: Call, files: string[], name: string): Set<string> {
-  return new Set([...new Set(files)].flatMap((file) => call.scan(file).handovers(name).flat()).map(placeKey));
+function linkedIn(snapshot: Snapshot, files: string[], name: string): Set<string> {
+  return new Set([...new Set(files)].flatMap((file) => linkedNames(snapshot.parse(file), name).flat()).map(placeKey));
 }
 
 /** Adds the edits that are new. If one clashes with an earlier edit, adds none and returns false. */

@@ -1,3 +1,6 @@
+import { parse } from "smol-toml";
+import { isRecord } from "../base/objects.js";
+import type { Grammar } from "../workspace/parser.js";
 import type { Feature } from "./types.js";
 
 /** What nearly every server of a programming language can do. */
@@ -22,15 +25,37 @@ export const semantics: readonly Feature[] = [
   "codeAction",
 ];
 
-export const slashComments = /\/\/.*|\/\*[\s\S]*?\*\//;
-export const hashComments = /#.*/;
-export const quotedStrings = /"(?:\\[\s\S]|[^"\\\r\n])*"|'(?:\\[\s\S]|[^'\\\r\n])*'/;
+/** A TOML file's tables. One that cannot be parsed has none, and its own tool will say why. */
+export function tomlOf(text: string): Record<string, unknown> {
+  try {
+    return parse(text);
+  } catch {
+    return {};
+  }
+}
 
-/** One pattern that matches what any of several does, the earlier first. */
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
+/** What lies at a path of keys in some parsed data. */
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), data);
+}
+
+export function strings(value: unknown): string[] {
+  return [value].flat().filter((each) => typeof each === "string");
+}
+
+/** A grammar that has one query file, of its own name. */
+export function grammar(name: string): Grammar {
+  return { name, queries: [name] };
 }
 
 export function words(list: string): string[] {
   return list.trim().split(/\s+/);
 }
+
+/** Prose, data and what tools write. A name in such a file is a mention, and never a declaration. */
+export const NOT_CODE =
+  /^[^.]*$|^\.[^.]*$|\.(mdx?|markdown|rst|txt|adoc|tex|html?|xml|svg|jsonc?|jsonl|json5|[ct]sv|lock|sum|mod|work|log|snap|map|ini|cfg|conf|env|properties|po|pot|diff|patch|golden|out|tsbuildinfo)$/i;
+
+/** Programming languages that have a checker of their own, and no record here. */
+export const OTHER_LANGUAGES =
+  /\.(astro|clj[cs]?|cr|cs|dart|elm|erl|exs?|fs|gleam|groovy|hs|jl|kt|mli?|mm?|nim|odin|pl|pyx|r|scala|sol|swift|vb|zig)$/i;

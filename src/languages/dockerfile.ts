@@ -1,16 +1,12 @@
-import {
-  SymbolKind,
-  type DocumentSymbol,
-  type DocumentSymbolParams,
-  type SymbolInformation,
-} from "vscode-languageserver-protocol";
+import { SymbolKind, type DocumentSymbol, type DocumentSymbolParams } from "vscode-languageserver-protocol";
 import type { Client } from "../client/client.js";
 import type { Send } from "../client/types.js";
+import { parse, type Run } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { quotedStrings } from "./common.js";
+import { grammar } from "./common.js";
+import { diagnosingCopies } from "./drivers.js";
 import { dockerLangserver } from "./pins/docker-langserver.js";
 import type { Language } from "./types.js";
-import { diagnosingCopies } from "./drivers.js";
 
 export const dockerfile: Language = {
   id: "dockerfile",
@@ -50,33 +46,26 @@ export const dockerfile: Language = {
       }),
     },
   ],
-  syntax: { identifier: /[A-Za-z_][\w-]*/, comment: /^[ \t]*#.*/, string: quotedStrings },
+  syntax: { grammar: grammar("dockerfile"), identifier: /[A-Za-z_][\w-]*/ },
 };
-
-/** A backslash continues a line, also past comments and blank lines. */
-const INSTRUCTION = /(?:.*\\[ \t]*(?:\r?\n[ \t]*(?:#.*)?(?=\r?\n))*\r?\n)*.*/y;
 
 /** The server lists each instruction's keyword. What has a name is a stage, and the variables in it. */
 function outline(client: Client) {
-  return async (params: DocumentSymbolParams, send: Send, view: View): Promise<DocumentSymbol[]> => {
-    const source = view.read(client.fileOf(params.textDocument.uri)!);
+  return async (params: DocumentSymbolParams, _send: Send, view: View): Promise<DocumentSymbol[]> => {
+    const text = parse(view.read(client.fileOf(params.textDocument.uri)!), dockerfile.syntax);
+    const spanOf = ({ start, end }: Run) => ({ start: text.source.pointAt(start), end: text.source.pointAt(end) });
     const top: DocumentSymbol[] = [];
     let stage: DocumentSymbol | undefined;
-    for (const { location } of await send<SymbolInformation[]>("textDocument/documentSymbol", params)) {
-      const begins = source.offsetAt(location.range.start);
-      INSTRUCTION.lastIndex = begins;
-      const text = INSTRUCTION.exec(source.text)?.[0] ?? "";
-      const range = { start: location.range.start, end: source.pointAt(begins + text.length) };
-      const named = (kind: SymbolKind, { 1: name = "", index, 0: match }: RegExpExecArray): DocumentSymbol => {
-        const offset = begins + index + match.length;
-        const { start, end } = source.place(offset - name.length, offset);
-        return { name, kind, range: { ...range }, selectionRange: { start, end }, children: [] };
+    for (const { start, end } of text.all("own.instruction").filter((each) => text.regionAt(each.start) === "code")) {
+      const range = spanOf({ start, end: text.skipTriviaBack(end) + 1 });
+      const named = (kind: SymbolKind, name: Run): DocumentSymbol => {
+        return { name: text.textOf(name), kind, range: { ...range }, selectionRange: spanOf(name), children: [] };
       };
-      const from = /^FROM\s[^]*\sAS\s+(\S+)/i.exec(text) ?? /^FROM\s+(?:--\S+\s+)*(\S+)/i.exec(text);
+      const [from] = text.all("own.stage", start, end);
       if (from) top.push((stage = named(SymbolKind.Module, from)));
       else if (stage) stage.range.end = range.end;
-      const variables = /^(ARG|ENV)\s/i.test(text) ? text.matchAll(/(?<=^\w+\s+|\s(?=\w+=))(\w+)/g) : [];
-      for (const match of variables) (stage?.children ?? top).push(named(SymbolKind.Variable, match));
+      for (const name of text.all("own.variable", start, end))
+        (stage?.children ?? top).push(named(SymbolKind.Variable, name));
     }
     return top;
   };

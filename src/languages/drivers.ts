@@ -1,7 +1,7 @@
 import type { Diagnostic, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
-import { mapLimited } from "../base/async.js";
 import { ignoreRefusal } from "../client/channel.js";
 import type { Client } from "../client/client.js";
+import { diagnoseEach } from "../client/diagnostics.js";
 import type { Driver } from "../client/types.js";
 import type { Source } from "../workspace/source.js";
 import type { FileEvent } from "../workspace/tree.js";
@@ -64,7 +64,7 @@ export function diagnosingCopies(
     channel.notify("textDocument/didOpen", { textDocument });
     try {
       await channel.until(() => verdicts.get(uri) !== undefined, signal);
-      return [file, verdicts.get(uri)!] as const;
+      return verdicts.get(uri)!;
     } finally {
       verdicts.delete(uri);
       if (!channel.lifetime.aborted) {
@@ -75,8 +75,7 @@ export function diagnosingCopies(
     }
   };
   return {
-    diagnostics: async (files, view, signal) =>
-      new Map(await mapLimited(files, (file) => judge(view.read(file), signal))),
+    diagnostics: (files, { view, signal }) => diagnoseEach(files, (file) => judge(view.read(file), signal), 8),
   };
 }
 

@@ -3,12 +3,15 @@ import { LspError } from "../base/errors.js";
 import type { Client } from "../client/client.js";
 import type { Driver, Send } from "../client/types.js";
 import type { View } from "../workspace/view.js";
-import { navigation, words } from "./common.js";
+import { grammar, navigation, words } from "./common.js";
+import { ownFiles, roundTrip } from "./drivers.js";
 import { fortls } from "./pins/fortls.js";
 import type { Language } from "./types.js";
-import { ownFiles, roundTrip } from "./drivers.js";
 
 const EXTENSIONS = words(".f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18");
+const FREE_FORM = grammar("fortran");
+/** In fixed form, a `C` or `*` in the first column starts a comment. The grammar knows only `!`. */
+const FIXED_FORM = { ...FREE_FORM, disguise: (text: string) => text.replace(/^(?:\*|c(?![a-z]))/gim, "!") };
 
 export const fortran: Language = {
   id: "fortran",
@@ -33,12 +36,10 @@ export const fortran: Language = {
     },
   ],
   syntax: {
+    grammar: (file) => (/\.f(9\d|0\d|18)$/i.test(file) ? FREE_FORM : FIXED_FORM),
     identifier: /[A-Za-z]\w*/,
     // Fortran reserves no word, but the server misreads a line that has one of these as a name.
     keywords: words("call contains do else end function if module program subroutine then type use"),
-    comment: /!.*|^[*].*|^[Cc](?:[ \t]+(?![ \t=(%]).*)?$/,
-    string: /"[^"\r\n]*"|'[^'\r\n]*'/,
-    accessor: /%\s*$/,
     ignoresCase: true,
   },
 };
@@ -60,7 +61,7 @@ function driver(client: Client): Driver {
     },
     requests: { "textDocument/documentSymbol": outline },
     // It checks a file when told that it was saved, before it reads the next message.
-    async diagnostics(files, _view, signal) {
+    async diagnostics(files, { signal }) {
       const since = client.publications;
       for (const file of files) channel.notify("textDocument/didSave", { textDocument: { uri: client.uri(file) } });
       await roundTrip(client, signal);
@@ -73,9 +74,12 @@ function driver(client: Client): Driver {
           remedy: "Compile it instead.",
         });
       };
-      return new Map(files.map((file) => [file, verdict(file)]));
+      return { found: new Map(files.map((file) => [file, verdict(file)])) };
     },
-    diagnosticGaps: () => ["fortls checks declarations and block structure, not types or calls. Compile to be sure."],
+    unchecked: {
+      cause: "fortls checks declarations and block structure, not types or calls.",
+      remedy: "Compile to be sure.",
+    },
   };
 
   /** Its ranges run from the start of the first line to the start of the last. */

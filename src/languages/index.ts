@@ -5,7 +5,7 @@ import { cpp } from "./cpp/index.js";
 import { css } from "./css/index.js";
 import { dockerfile } from "./dockerfile.js";
 import { fortran } from "./fortran.js";
-import { go } from "./go.js";
+import { go } from "./go/index.js";
 import { java } from "./java/index.js";
 import { lua } from "./lua.js";
 import { php } from "./php.js";

@@ -2,9 +2,9 @@ import path from "node:path";
 import type { Client } from "../client/client.js";
 import type { Driver } from "../client/types.js";
 import { Source } from "../workspace/source.js";
-import { scan } from "../workspace/syntax.js";
+import { parse, partner } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { anyOf, quotedStrings, semantics, words } from "./common.js";
+import { grammar, semantics, words } from "./common.js";
 import { luaLanguageServer } from "./pins/lua-language-server.js";
 import type { Language, Problem, Workbench } from "./types.js";
 
@@ -42,14 +42,11 @@ export const lua: Language = {
     },
   ],
   syntax: {
+    grammar: grammar("lua"),
     keywords: words(`and break do else elseif end false for function goto if in local nil not or repeat return then
       true until while`),
-    comment: /--\[(?<depth>=*)\[[\s\S]*?\]\k<depth>\]|--.*/,
-    string: anyOf(/\[(?<level>=*)\[[\s\S]*?\]\k<level>\]/, quotedStrings),
-    accessor: /(?:(?<!\.)\.|(?<!:):)\s*$/,
-    declarationPrefix: /\blocal[ \t]+$/,
   },
-  outline: { pathOf: (name) => name.split(/[.:]/), call: /^\s*[({"']/ },
+  symbols: { pathOf: (name) => name.split(/[.:]/) },
   refactorings: { brokenImports },
 };
 
@@ -75,11 +72,11 @@ async function brokenImports(_bench: Workbench, before: View, after: View): Prom
   };
   const removed = was.filter((file) => !after.find(file));
   return after.filesWith("require").flatMap((file) => {
-    const text = scan(after.read(file), lua.syntax);
-    const calls = file.endsWith(".lua") ? [...text.source.text.matchAll(/\brequire\s*\(?\s*["']([^"']+)["']/g)] : [];
-    return calls.flatMap(({ index, 0: call, 1: name = "" }) => {
-      if (text.regionAt(index) !== "code" || !provides(removed, name) || provides(now, name)) return [];
-      return { ...text.source.place(index, index + call.length), message: `The module "${name}" would be gone.` };
+    const text = parse(after.read(file), lua.syntax);
+    return (file.endsWith(".lua") ? text.all("import.path") : []).flatMap((argument) => {
+      const name = text.textOf(text.unquoted(argument));
+      if (!provides(removed, name) || provides(now, name)) return [];
+      return { ...text.placeOf(partner(argument, "own.require")!), message: `The module "${name}" would be gone.` };
     });
   });
 }

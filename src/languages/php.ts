@@ -1,14 +1,12 @@
 import type { LogMessageParams } from "vscode-languageserver-protocol";
-import { mapLimited } from "../base/async.js";
 import { limits } from "../base/limits.js";
 import type { Client } from "../client/client.js";
-import { pushedDiagnostics } from "../client/diagnostics.js";
-import { Session } from "../client/session.js";
+import { diagnoseEach } from "../client/diagnostics.js";
 import type { Driver } from "../client/types.js";
-import { anyOf, words } from "./common.js";
+import { grammar, words } from "./common.js";
+import { roundTrip } from "./drivers.js";
 import { intelephense } from "./pins/intelephense.js";
 import type { Language } from "./types.js";
-import { roundTrip } from "./drivers.js";
 
 export const php: Language = {
   id: "php",
@@ -49,23 +47,13 @@ export const php: Language = {
     },
   ],
   syntax: {
+    grammar: grammar("php"),
     keywords: words(`abstract and array as break case catch class clone const continue declare default do echo else
       elseif extends final finally fn for foreach function global if implements include instanceof interface match
       namespace new or print private protected public readonly require return static switch throw trait try use var
       while xor yield`),
-    comment: /\/\/.*|#(?!\[).*|\/\*[\s\S]*?\*\//,
-    string: anyOf(/"(?:\\[\s\S]|[^"\\])*"/, /'(?:\\[\s\S]|[^'\\])*'/),
-    linkage: /^use\s[^;(]*;/,
-    accessor: /(?:->\s*|::\s*\$?)$/,
-    alias: /^\s+as\s+(\w+)/,
-    isLabel: (before, after) => before.endsWith("$") || (/[(,]\s*$/.test(before) && /^\s*:(?!:)/.test(after)),
-    declarationPrefix: /(?:\b(?:public|protected|private|static|readonly|final|const)\s+)+$/,
   },
-  outline: {
-    pathOf: (name) => [name.replace(/^\$/, "")],
-    heritage: /^([^{;]*)\{/,
-    callPrefix: /\bnew\s+$/,
-  },
+  symbols: { pathOf: (name) => [name.replace(/^\$/, "")], listsSupertypes: true },
 };
 
 function driver(client: Client): Driver {
@@ -82,16 +70,15 @@ function driver(client: Client): Driver {
   return {
     changed: (_events, signal) => roundTrip(client, signal).then(() => roundTrip(client, signal)),
     ready,
-    async diagnostics(files, view, signal) {
-      const session = new Session(client, view, signal);
+    async diagnostics(files, { pushed, signal }) {
       // While it indexes, it calls every file clean.
       for (;;) {
         await ready(signal);
         const round = rounds;
         // Its verdicts have no version, so those on texts that it was shown earlier must be in first.
         await roundTrip(client, signal);
-        const found = await mapLimited(files, async (file) => [file, await pushedDiagnostics(session, file)] as const);
-        if (round === rounds) return new Map(found);
+        const diagnosed = await diagnoseEach(files, pushed, 8);
+        if (round === rounds) return diagnosed;
       }
     },
   };

@@ -1,17 +1,16 @@
 import type {
   DefinitionParams,
-  Diagnostic,
   DocumentSymbol,
   Location,
   TextDocumentIdentifier,
 } from "vscode-languageserver-protocol";
-import { escapeRegExp } from "../base/words.js";
 import type { Client } from "../client/client.js";
+import { diagnoseEach } from "../client/diagnostics.js";
 import type { Driver, Send } from "../client/types.js";
 import type { Source } from "../workspace/source.js";
-import { scan } from "../workspace/syntax.js";
+import { parse, partner } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { anyOf, hashComments } from "./common.js";
+import { grammar } from "./common.js";
 import { tombi } from "./pins/tombi.js";
 import type { Language } from "./types.js";
 
@@ -35,20 +34,16 @@ export const toml: Language = {
       configure: ({ cache }) => ({ env: { TOMBI_CACHE_HOME: cache, XDG_CACHE_HOME: cache } }),
     },
   ],
-  syntax: {
-    identifier: /[\p{L}\d_-]+/u,
-    comment: hashComments,
-    string: anyOf(/"""[\s\S]*?"""|'''[\s\S]*?'''/, /"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*'/),
-  },
+  syntax: { grammar: grammar("toml"), identifier: /[\p{L}\d_-]+/u },
 };
 
 function driver(client: Client): Driver {
   const { channel, documents, published } = client;
   /**
    * A request can overtake the text that it is about, and a change that overtakes its document's opening is lost. So
-   * the text is sent until a verdict shows that it has landed.
+   * the text is sent until a verdict shows that it has arrived.
    */
-  const landed = async (file: string, signal: AbortSignal) => {
+  const arrived = async (file: string, signal: AbortSignal) => {
     const { source, version = 0 } = documents.get(file) ?? {};
     while (source && (published.get(file)?.version ?? 0) < version) {
       const latest = published.get(file);
@@ -59,7 +54,7 @@ function driver(client: Client): Driver {
   const afterText =
     (method: string) =>
     async <Result>(params: { textDocument: TextDocumentIdentifier }, send: Send) => {
-      await landed(client.fileOf(params.textDocument.uri)!, channel.lifetime);
+      await arrived(client.fileOf(params.textDocument.uri)!, channel.lifetime);
       return send<Result>(method, params);
     };
   const outline = async (params: { textDocument: TextDocumentIdentifier }, send: Send, view: View) => {
@@ -76,7 +71,7 @@ function driver(client: Client): Driver {
         const found = await afterText("textDocument/definition")<Location | Location[] | null>(params, send);
         if ([found ?? []].flat().length > 0) return found;
         const { textDocument, position } = params;
-        const text = scan(view.read(client.fileOf(textDocument.uri)!), toml.syntax);
+        const text = parse(view.read(client.fileOf(textDocument.uri)!), toml.syntax);
         const word = text.wordAt(position);
         const declares = ({ name, range, children = [] }: DocumentSymbol): boolean =>
           (name === word?.name && range.start.line === position.line) || children.some(declares);
@@ -85,15 +80,16 @@ function driver(client: Client): Driver {
         return { uri: textDocument.uri, range: { start, end } };
       },
     },
-    async diagnostics(files, view, signal) {
-      const found = new Map<string, Diagnostic[]>();
-      for (const file of files) {
-        documents.open(view.read(file), { resend: true });
-        await landed(file, signal);
-        found.set(file, published.get(file)?.diagnostics ?? []);
-      }
-      return found;
-    },
+    diagnostics: (files, { view, signal }) =>
+      diagnoseEach(
+        files,
+        async (file) => {
+          documents.open(view.read(file), { resend: true });
+          await arrived(file, signal);
+          return published.get(file)?.diagnostics ?? [];
+        },
+        1,
+      ),
   };
 }
 
@@ -101,10 +97,11 @@ function driver(client: Client): Driver {
 function withKeys(symbols: DocumentSymbol[], source: Source): DocumentSymbol[] {
   return symbols.map((symbol) => {
     const { start, end } = symbol.range;
-    const before = source.line(start.line).slice(0, start.character);
-    const key = new RegExp(`[\\w.-]*["']?${escapeRegExp(symbol.name)}["']?\\s*=\\s*$`).exec(before);
-    const range = { start: { line: start.line, character: key?.index ?? start.character }, end };
+    const text = parse(source, toml.syntax);
+    const key = partner(text.around("own.pair", source.offsetAt(start)), "own.key");
+    const isOwn = key !== undefined && text.textOf(key).includes(symbol.name);
+    const range = { start: isOwn ? source.pointAt(key.start) : start, end };
     const children = withKeys(symbol.children ?? [], source);
-    return { ...symbol, range, selectionRange: key ? range : symbol.selectionRange, children };
+    return { ...symbol, range, selectionRange: isOwn ? range : symbol.selectionRange, children };
   });
 }

@@ -1,13 +1,15 @@
 import type { Environment, Progress } from "../base/environment.js";
 import type { ProtocolFeature } from "../client/capabilities.js";
+import type { DriverFactory } from "../client/client.js";
 import type { Session } from "../client/session.js";
 import type { Behaviour, JsonObject } from "../client/types.js";
 import type { Executable, Installable } from "../installers/types.js";
+import type { Gap, Remarks, Results } from "../workspace/gaps.js";
 import type { Place } from "../workspace/source.js";
-import type { Syntax } from "../workspace/syntax.js";
+import type { ParsedFile, Run, Syntax } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
 
-/** A language is data. Whatever it needs beyond the plain protocol is an optional field here. */
+/** A language is data: its files, its roots and its grammar. Its servers and refactorings are records of their own. */
 export interface Language {
   id: string;
   title: string;
@@ -23,28 +25,20 @@ export interface Language {
   data?: boolean;
   /** Its files mostly serve a project in another language. A directory's diagnostics and warmup take them only when it has no other code. */
   auxiliary?: boolean;
-  /** The languages whose modules its files import, though their servers cannot read these files. */
-  embeds?: readonly string[];
-  /** Matches files of other kinds that its server reads from disk, so that a draft of one needs a mirror. */
-  imports?: RegExp;
-  /** Its compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
-  checksStrings?: boolean;
-  /** Rewrites a file so that its server skips no branch as meant for another platform. No position may move. */
-  withAllBranches?: (text: string) => string;
   /** Groups of markers. An earlier group wins, even from a higher directory; within a group the nearest does. */
   rootMarkers: readonly (readonly Marker[])[];
   /** The first is the default; the others are alternatives. */
   servers: readonly [ServerSpec, ...ServerSpec[]];
+  /** Servers that run beside the chosen one, each for those of its features that the chosen one lacks. */
+  companions?: readonly ServerSpec[];
   /** Picks one of `servers` by name for a project, when the user has not. It is asked again after every change. */
   chooseServer?: (project: Project) => { server: string; reason: string } | undefined;
   /** The variables that pick a toolchain. Callers who differ in one of these do not share a server. */
   environment?: RegExp;
   /** See `TreePolicy.packageListings`. */
   packageListings?: (directory: string, names: readonly string[]) => string[] | undefined;
-  /** Matches a test's path, given with forward slashes, where the usual patterns do not. */
-  testFiles?: RegExp;
   syntax: Syntax;
-  outline?: OutlineRules;
+  symbols?: SymbolRules;
   modules?: ModuleRules;
   refactorings?: Refactorings;
 }
@@ -52,9 +46,10 @@ export interface Language {
 export type Marker =
   | string
   | {
+      /** A file's name, or a glob for one. */
       name: string;
-      /** The file counts only if its text matches. */
-      containing?: RegExp;
+      /** Whether the file, by its text, claims a directory. Both paths are absolute. */
+      claims?: (text: string, marker: string, directory: string) => boolean;
       /** The root is the highest directory that has it, as for a parent build file. */
       outermost?: boolean;
     };
@@ -64,6 +59,9 @@ export type Feature =
   ProtocolFeature | "diagnostics" | "calls" | "organizeImports" | "addMissingImports" | "moveFile" | "moveSymbol";
 
 export interface ServerSpec extends Installable, Behaviour {
+  driver?: DriverFactory;
+  /** Whether an error keeps the checker from looking for others. While one stands, a change cannot be verified. */
+  stopsChecking?: (error: { code: string | number | null; source: string | undefined }) => boolean;
   /** The executable's name on PATH. */
   command: string;
   args: readonly string[];
@@ -116,49 +114,69 @@ export interface Configuration {
   env?: Record<string, string>;
   initializationOptions?: JsonObject;
   settings?: JsonObject;
-  /** Why this server's answers across files will be partial, each with what to do. */
-  caveats?: string[];
-  /** Laid over the record's, for a driver that needs what `configure` found. */
+  /** Why this server's answers across files will be partial. */
+  gaps?: Gap[];
+  /** These are laid over the record's, where they need what `configure` found. */
+  driver?: DriverFactory;
   behaviour?: Behaviour;
 }
 
-/** How to turn a server's document symbols into paths that read the same in every language. */
-export interface OutlineRules {
+/** How a server's symbols become paths that read the same in every language, and which of them are one symbol. */
+export interface SymbolRules {
   /** The path that a symbol's name stands for, such as `["Cart", "Total"]` for `(*Cart).Total`. */
   pathOf?: (name: string) => string[];
   /** Whether a symbol only groups members and declares nothing, such as an `impl` block. */
   isGroup?: (name: string, kind: string) => boolean;
-  /** Whether a name between these texts may be a declaration. A lookup by bare name starts no server for mere uses. */
-  mayDeclare?: (before: string, after: string) => boolean;
-  /** Matches, at the start of the text after a type's name, the list of its supertypes as group 1. */
-  heritage?: RegExp;
+  /** The grammar captures every `@supertype`, which gives a type hierarchy where the server has none. */
+  listsSupertypes?: boolean;
   /** Matches the names of members that override one of a supertype, where the server takes the two for strangers. */
   overrides?: RegExp;
   /** A name that one module or type declares twice is one symbol. */
   rebinds?: boolean;
-  /** Matches, at the start of the text after a name, what makes it a call. Default: type arguments and `(`. */
-  call?: RegExp;
-  /** Matches, at the end of the text before a name, what makes it a call without brackets, as for a decorator. */
-  callPrefix?: RegExp;
-  /** Matches the names that are calls wherever they stand, in a language that needs no brackets. */
-  bareCall?: RegExp;
+  /** Whether two files declare the same things, as a stub and its module or the variants for two platforms do. */
+  declareAlike?: (view: View, one: string, other: string) => boolean;
+  /** The compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
+  checksStrings?: boolean;
+  /** Rewrites a file so that its server skips no branch as meant for another platform. No position may move. */
+  withAllBranches?: (file: ParsedFile) => string;
 }
 
-/** How files reach one another. */
+/** One way in which a file depends on another. Its run is that of the statement, or of the path in it. */
+export interface Import extends Run {
+  /** An absolute path, or else a name with forward slashes. A last part of `*` stands for all that is below. */
+  name: string;
+  /** What the importer hands on: all the module's `names`, or the `module` itself, as a value. */
+  passes?: "names" | "module";
+}
+
+/** How files reach one another. Without `namesOf`, each file of a project may depend on any other. */
 export interface ModuleRules {
-  /** A server gives all of a file as its module's definition. No declaration is ever given that way. */
-  definedByFile?: boolean;
-  /**
-   * Words of which an import of this file must hold one, in a statement that `syntax.linkage` matches. Without this
-   * rule, or with no answer from it, every file of the language counts as depending on the file.
-   */
-  namesOf?: (view: View, file: string) => string[] | undefined;
-  /** Names that may stand for a symbol with these references though they are spelled otherwise, as default imports do. */
-  aliasSites?: (view: View, references: readonly Place[]) => Place[];
-  /** Whether two files declare the same things, as a stub and its module or the variants for two platforms do. */
-  areTwins?: (view: View, one: string, other: string) => boolean;
+  /** The names by which a file is imported. An import's name leads here if it is one of them, or the end of one. */
+  namesOf?: (view: View, file: string) => string[];
+  /** A file's imports, by its own text and path alone. Without this rule, to spell a name is to import it. */
+  importsOf?: (file: ParsedFile) => Import[];
+  /** A quick way to skip files: whether a text may import a name with this last part, or with `.` a directory above. */
+  mayImport?: (text: string, part: string) => boolean;
+  /** A quick way to skip files: whether a text may have an `@export.default`, which is imported under any name. */
+  mayExportDefault?: (text: string) => boolean;
+  /** Its files can import by a pattern, and so without spelling any part of a name. */
+  importsByPattern?: boolean;
+  /** Whether the other files of its project can use what a file declares without importing it. */
+  declaresGlobals?: (file: ParsedFile) => boolean;
+  /** The directories of the other projects that a project is built with. Without this rule, it may be any. */
+  dependenciesOf?: (view: View, root: string) => string[];
+  /** The extensions of the files of other languages that can import its modules, and that its server cannot read. */
+  foreignImporters?: readonly string[];
+  /** Matches files of other kinds that its server reads from disk. */
+  reads?: RegExp;
+  /** Whether the compiler reads a file that git ignores. Nothing, where only the file's place can tell. */
+  isCompiled?: (view: View, file: string) => boolean | undefined;
   /** Whether `file` is build output of the package that `source` belongs to. */
   isBuiltFrom?: (view: View, file: string, source: string) => boolean;
+  /** A project sees another only as that was last built. */
+  seesBuiltProjects?: boolean;
+  /** A server gives all of a file as its module's definition. No declaration is ever given that way. */
+  definedByFile?: boolean;
 }
 
 export interface Move {
@@ -171,7 +189,7 @@ export interface Problem extends Place {
   message: string;
 }
 
-/** What a language's refactorings are given. Each returns a new view, and none touches the disk. */
+/** What a language's refactorings are given. None of them touches the disk. */
 export interface Workbench {
   root: string;
   view: View;
@@ -179,10 +197,15 @@ export interface Workbench {
   /** The server for a file, seeing this view or another. */
   server: (file: string, view?: View) => Promise<Session>;
   /** Every reference to what is at a place, checked against the text. */
-  references: (place: Place) => Promise<Place[]>;
-  warn: (message: string) => void;
-  /** Says that the result may be missing something. It is then not applied without `force`. */
-  incomplete: (message: string) => void;
+  references: (place: Place) => Promise<Results<Place>>;
+  /** The files that may import one of some paths, in this view or another. */
+  importersOf: (files: readonly string[], view?: View) => string[];
+}
+
+/** A new view. One with gaps is not applied without `force`, and one with problems fails the verification. */
+export interface Refactored extends Remarks {
+  view: View;
+  problems?: Problem[];
 }
 
 export interface Refactorings {
@@ -192,19 +215,19 @@ export interface Refactorings {
    * Updates imports for files that are about to move, and returns the view with those edits, every file still at its
    * old path. `requested` is the file or directory that was named; `moves` lists each file.
    */
-  updateImports?: (bench: Workbench, requested: Move, moves: readonly Move[]) => Promise<View>;
+  updateImports?: (bench: Workbench, requested: Move, moves: readonly Move[]) => Promise<Refactored>;
   /**
    * The imports that resolved before and now resolve to nothing, or to another module. With this rule, a plain move is
    * verified by it alone.
    */
   brokenImports?: (bench: Workbench, before: View, after: View, moves: readonly Move[]) => Promise<Problem[]>;
-  /** Moves the top-level declarations whose names are at `names`, all in one file. `problems` fail the verification. */
-  moveSymbols?: (bench: Workbench, names: readonly Place[], to: string) => Promise<{ view: View; problems: Problem[] }>;
+  /** Moves the top-level declarations whose names are at `names`, all in one file. */
+  moveSymbols?: (bench: Workbench, names: readonly Place[], to: string) => Promise<Refactored>;
   /** The names in a declaration that stand for something outside it. The default asks about every name in its text. */
   freeNames?: (bench: Workbench, name: Place) => Promise<Place[] | undefined>;
   /** These replace the defaults, which use the server's `source.organizeImports` and its quick fixes. */
-  organizeImports?: (bench: Workbench, file: string) => Promise<View>;
-  addMissingImports?: (bench: Workbench, file: string) => Promise<View>;
+  organizeImports?: (bench: Workbench, file: string) => Promise<Refactored>;
+  addMissingImports?: (bench: Workbench, file: string) => Promise<Refactored>;
   /** Matches the titles of the quick fixes that add an import, for the default `addMissingImports`. */
   importFix?: RegExp;
 }

@@ -1,11 +1,12 @@
 import type { DefinitionParams, Location, LocationLink } from "vscode-languageserver-protocol";
 import type { Client } from "../client/client.js";
 import type { Send } from "../client/types.js";
+import { parse } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { anyOf } from "./common.js";
+import { grammar } from "./common.js";
+import { diagnosingCopies } from "./drivers.js";
 import { yamlLanguageServer } from "./pins/yaml-language-server.js";
 import type { Language } from "./types.js";
-import { diagnosingCopies } from "./drivers.js";
 
 export const yaml: Language = {
   id: "yaml",
@@ -32,11 +33,7 @@ export const yaml: Language = {
       }),
     },
   ],
-  syntax: {
-    identifier: /[\p{L}_][\p{L}\d_-]*/u,
-    comment: /(?<!\S)#.*/,
-    string: anyOf(/"(?:\\.|[^"\\\r\n])*"/, /(?<!\w)'[^'\r\n]*'/),
-  },
+  syntax: { grammar: grammar("yaml"), identifier: /[\p{L}_][\p{L}\d_-]*/u },
 };
 
 /** The server leads from an alias to the value that follows its anchor, rather than to the anchor's name. */
@@ -45,11 +42,9 @@ function anchors(client: Client) {
     const source = view.read(client.fileOf(params.textDocument.uri)!);
     const links = await send<LocationLink[] | null>("textDocument/definition", params);
     return (links ?? []).map(({ targetUri: uri, targetRange }) => {
-      const before = source.text.slice(0, source.offsetAt(targetRange.start));
-      const from = before.lastIndexOf("&") + 1;
-      const name = /^[^\s,[\]{}]*/.exec(before.slice(from))?.[0] ?? "";
-      const { start, end } = source.place(from, from + name.length);
-      return { uri, range: from > 0 ? { start, end } : targetRange };
+      const anchor = parse(source, yaml.syntax).all("own.anchor", 0, source.offsetAt(targetRange.start)).at(-1);
+      const { start, end } = anchor ? source.place(anchor.start, anchor.end) : targetRange;
+      return { uri, range: { start, end } };
     });
   };
 }

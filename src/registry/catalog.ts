@@ -2,12 +2,15 @@ import { closeSync, openSync, readSync } from "node:fs";
 import path from "node:path";
 import type { Caller } from "../base/caller.js";
 import { LspError } from "../base/errors.js";
+import { ancestors } from "../base/paths.js";
 import { navigation } from "../languages/common.js";
 import { languages as builtIn } from "../languages/index.js";
 import type { Language } from "../languages/types.js";
 import { statIfPresent } from "../workspace/stamp.js";
-import type { TreePolicy } from "../workspace/tree.js";
+import { View } from "../workspace/view.js";
+import type { WorkspacePolicy } from "../workspace/workspace.js";
 import { configFile, invalidConfig, readConfig, type LanguageConfig } from "./config.js";
+import { isMarker } from "./roots.js";
 
 /** The languages that one caller has: the built-in records, as the user's configuration extends them. */
 export class Catalog {
@@ -97,8 +100,11 @@ export function catalogFor(caller: Caller): Catalog {
   return catalog;
 }
 
+/** An ignored directory with such a name holds copies or others' code, as does one that is a project of its own. */
+const NOT_SOURCES = /^(\..*|_?(build|dist|out|target|site)([-_.].*)?|bin|obj|coverage|te?mp|v?env|vendor|third_party)$/;
+
 /** Workspaces are shared by callers whose configurations differ, so they go by the built-in languages alone. */
-export const treePolicy: TreePolicy = {
+export const workspacePolicy: WorkspacePolicy = {
   packageListings(directory, names) {
     for (const language of builtIn) {
       const listings = language.packageListings?.(directory, names);
@@ -108,12 +114,23 @@ export const treePolicy: TreePolicy = {
   },
   ignoresCase: (file) => path.extname(file) !== "" && plain.languageOf(file)?.syntax.ignoresCase === true,
   isSource: (file) => path.extname(file) !== "" && plain.languageOf(file) !== undefined && !plain.require(file).data,
+  compiledAmong(workspace, ignored) {
+    const view = View.of(workspace);
+    const { directories } = workspace.tree;
+    return ignored.filter((file) => {
+      const language = plain.require(file);
+      const ignoredAbove = [...ancestors(path.dirname(file))].filter((each) => directories.get(each)?.ignored);
+      const isApart = (directory: string) =>
+        NOT_SOURCES.test(path.basename(directory)) ||
+        [...directories.get(directory)!.names].some((name) => isMarker(language, name));
+      return language.modules?.isCompiled?.(view, file) ?? !ignoredAbove.some(isApart);
+    });
+  },
 };
 
 /** Whether a language's server reads a file that is not in the language, such as a build file. */
 export function dependsOn(language: Language, file: string): boolean {
-  const markers = language.rootMarkers.flat().map((marker) => (typeof marker === "string" ? marker : marker.name));
-  return markers.includes(path.basename(file)) || language.imports?.test(file) === true;
+  return isMarker(language, file) || language.modules?.reads?.test(file) === true;
 }
 
 export function answersTo(language: Language, name: string): boolean {

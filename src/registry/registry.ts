@@ -1,24 +1,24 @@
 import { LRUCache } from "lru-cache";
 import type { Caller } from "../base/caller.js";
 import { remember } from "../base/collections.js";
-import type { Language } from "../languages/types.js";
+import type { Environment } from "../base/environment.js";
+import type { Language, ServerSpec } from "../languages/types.js";
 import { Workspace } from "../workspace/workspace.js";
-import { treePolicy, type Catalog } from "./catalog.js";
+import { workspacePolicy, type Catalog } from "./catalog.js";
 import { chooseServer } from "./choice.js";
 import { retentionOf, surplus } from "./retention.js";
-import { isUnindexable, markedRoot, repositoryOf } from "./roots.js";
+import { isUnindexable } from "./roots.js";
 import { projectOf, Slot } from "./slot.js";
 
 /** What the registry worked out about a workspace, good until something in it changes. */
 interface Memo {
   generation: number;
-  roots: Map<string, string>;
   slots: WeakMap<Caller, Map<string, Slot>>;
   catalog: Catalog;
 }
 
-/** What the calls made from one root have come to know. Callers that stand elsewhere learn nothing from it. */
-export interface Acquaintance {
+/** What the calls made from one root have seen. Callers that stand elsewhere learn nothing from it. */
+export interface Seen {
   /** Sources beyond a project that its server pointed to. The same server answers about them. */
   pointedTo: LRUCache<string, { workspace: string; root: string; language: string }>;
   slots: WeakSet<Slot>;
@@ -36,7 +36,7 @@ export class Registry {
   readonly #workspaces = new Map<string, { workspace: Workspace; lastUsed: number }>();
   readonly #slots = new Map<string, Slot>();
   readonly #memos = new WeakMap<Workspace, Memo>();
-  readonly #acquaintances = new LRUCache<string, Acquaintance>({ max: 200 });
+  readonly #seen = new LRUCache<string, Seen>({ max: 200 });
   #tidying: NodeJS.Timeout | undefined;
 
   get slots(): Slot[] {
@@ -48,32 +48,34 @@ export class Registry {
     return [...this.#workspaces.keys()];
   }
 
-  workspace(directory: string): Workspace {
-    const open = () => new Workspace(directory, treePolicy, isUnindexable(directory));
+  workspace(directory: string, env: Environment): Workspace {
+    const open = () => new Workspace(directory, workspacePolicy, env, isUnindexable(directory));
     const workspace = this.#workspaces.get(directory)?.workspace ?? open();
     this.#workspaces.set(directory, { workspace, lastUsed: Date.now() });
     this.#tidying ??= setInterval(() => this.#tidy(), TIDY_EVERY_MS).unref();
     return workspace;
   }
 
-  acquaintanceOf(root: string): Acquaintance {
-    return remember<string, Acquaintance>(this.#acquaintances, root, () => ({
+  seenFrom(root: string): Seen {
+    return remember<string, Seen>(this.#seen, root, () => ({
       pointedTo: new LRUCache({ maxSize: 5000, sizeCalculation: () => 1 }),
       slots: new WeakSet(),
     }));
   }
 
-  /** The root of a language's project for a directory of the workspace. */
-  rootOf(workspace: Workspace, catalog: Catalog, language: Language, directory: string): string {
-    return remember(this.#memoOf(workspace, catalog).roots, `${language.id}:${directory}`, () => {
-      return markedRoot(language, directory, workspace.root) ?? repositoryOf(directory) ?? workspace.root;
-    });
-  }
-
-  slot(caller: Caller, catalog: Catalog, workspace: Workspace, language: Language, root: string): Slot {
+  slot(
+    caller: Caller,
+    catalog: Catalog,
+    workspace: Workspace,
+    language: Language,
+    root: string,
+    companion?: ServerSpec,
+  ): Slot {
     const known = remember(this.#memoOf(workspace, catalog).slots, caller, () => new Map());
-    return remember(known, `${language.id}:${root}`, () => {
-      const choice = chooseServer(language, catalog, caller, projectOf(caller, root, workspace));
+    return remember(known, `${companion?.name ?? language.id}:${root}`, () => {
+      const choice = companion
+        ? { spec: companion, reason: "it does what the main server cannot", config: {} }
+        : chooseServer(language, catalog, caller, projectOf(caller, root, workspace));
       const picksToolchain = (name: string) => /^(PATH|POLYLSP_TRACE)$/i.test(name) || language.environment?.test(name);
       const toolchain = Object.entries(caller.env).filter(([name]) => picksToolchain(name));
       const launch = [choice.spec.name, choice.command, choice.args, choice.config, caller.untrusted, caller.home];
@@ -97,7 +99,7 @@ export class Registry {
     );
     for (const { workspace, lastUsed } of this.#workspaces.values()) {
       const vacant = Date.now() - lastUsed > Math.min(VACANT_MS, this.retention.idleMs);
-      if (vacant && workspace.lock.idle && !serving.has(workspace)) this.#forget(workspace);
+      if (vacant && workspace.users === 0 && !serving.has(workspace)) this.#forget(workspace);
     }
   }
 
@@ -113,7 +115,7 @@ export class Registry {
   #memoOf(workspace: Workspace, catalog: Catalog): Memo {
     const known = this.#memos.get(workspace);
     if (known?.generation === workspace.generation && known.catalog === catalog) return known;
-    const memo = { generation: workspace.generation, catalog, roots: new Map(), slots: new WeakMap() };
+    const memo = { generation: workspace.generation, catalog, slots: new WeakMap() };
     this.#memos.set(workspace, memo);
     return memo;
   }

@@ -5,7 +5,7 @@ import { LspError } from "../base/errors.js";
 import { isInside, realPath } from "../base/paths.js";
 import { statIfPresent } from "../workspace/stamp.js";
 import type { Catalog } from "./catalog.js";
-import type { Acquaintance, Registry } from "./registry.js";
+import type { Registry, Seen } from "./registry.js";
 import { isUnindexable, projectAround, repositoryOf } from "./roots.js";
 
 /** Where one call stands: what its paths are relative to, and how far it may reach. */
@@ -14,7 +14,7 @@ export class Scope {
   readonly root: string;
   /** A root that the user set. No file beyond it can be named. */
   readonly boundary: string | undefined;
-  readonly acquaintance: Acquaintance;
+  readonly seen: Seen;
   /** Whether `root` is a project or was asked for, rather than just the directory that the caller happens to be in. */
   readonly #deliberate: boolean;
 
@@ -27,7 +27,7 @@ export class Scope {
     const around = caller.root === undefined ? this.#projectAroundCaller() : undefined;
     this.boundary = caller.root === undefined ? (caller.confine ? around : undefined) : directoryAt(caller.root);
     this.root = this.boundary ?? around ?? realPath(caller.cwd);
-    this.acquaintance = registry.acquaintanceOf(this.root);
+    this.seen = registry.seenFrom(this.root);
     this.#deliberate = (this.boundary ?? around ?? requestedRoot) !== undefined;
     if (requestedRoot === undefined) return;
     this.root = directoryAt(path.resolve(caller.shell ? caller.cwd : this.root, requestedRoot));
@@ -85,7 +85,7 @@ export class Scope {
 
   /** Who pointed to a file, if it was a server of this caller's own project. */
   #pointer(file: string) {
-    const pointer = this.acquaintance.pointedTo.get(file);
+    const pointer = this.seen.pointedTo.get(file);
     if (!pointer || this.boundary === undefined) return pointer;
     return isInside(this.boundary, pointer.root) || isInside(pointer.root, this.boundary) ? pointer : undefined;
   }

@@ -6,9 +6,10 @@ import { LspError, messageOf } from "../base/errors.js";
 import { merged } from "../base/objects.js";
 import { protocolFeatures, type ProtocolFeature } from "../client/capabilities.js";
 import { Client } from "../client/client.js";
+import type { Launch } from "../client/types.js";
 import { install, manualRemedy } from "../installers/index.js";
 import type { Executable } from "../installers/types.js";
-import type { Feature, Language, Project } from "../languages/types.js";
+import type { Feature, Language, Project, ServerSpec } from "../languages/types.js";
 import type { Mirror } from "../workspace/mirror.js";
 import { View } from "../workspace/view.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -34,8 +35,6 @@ export class Slot {
   /** The calls that are using it. */
   readonly users = new Set<Progress>();
   lastUsed = Date.now();
-  /** Why answers across files will be partial, as found when the server was configured. */
-  caveats: string[] = [];
   /** The latest client, kept after it has ended for what it said about itself. */
   client: Client | undefined;
   #starting: Promise<Client> | undefined;
@@ -60,6 +59,12 @@ export class Slot {
     if (unusable?.includes(feature)) return false;
     const advertised = this.client?.warm && feature in protocolFeatures;
     return advertised ? this.client!.advertises(feature as ProtocolFeature) : features.includes(feature);
+  }
+
+  /** The server that runs beside this one for a feature that it lacks. */
+  companionFor(feature: Feature): ServerSpec | undefined {
+    const { companions } = this.placement.language;
+    return this.supports(feature) ? undefined : companions?.find(({ features }) => features.includes(feature));
   }
 
   /** The running server. Installing and starting go on when the call that caused them gives up. */
@@ -155,7 +160,7 @@ export class Slot {
     const start = { ...project, executable: found, directory, cache, scratch, progress: this.#progress, signal };
     const own = (await spec.configure?.(start)) ?? {};
     const executable = own.executable ?? found;
-    const client = new Client({
+    const launch: Launch = {
       name: spec.name,
       executable,
       args: choice.args ?? own.args ?? spec.args,
@@ -167,12 +172,14 @@ export class Slot {
       initializationOptions: merged(own.initializationOptions ?? {}, config.initializationOptions),
       settings: (own.settings ?? config.settings) && merged(own.settings ?? {}, config.settings),
       behaviour: { ...spec, ...own.behaviour },
+      gaps: own.gaps ?? [],
       languageId: (file) => {
         const [owner, id] = catalog.identify(file) ?? [];
         return owner?.id === language.id ? id : undefined;
       },
       progress: this.#progress,
-    });
+    };
+    const client = new Client(launch, own.driver ?? spec.driver);
     const { pid, lifetime } = client.channel;
     this.log?.(`Started ${spec.name} as process ${pid}, for ${root}`);
     lifetime.addEventListener("abort", () => {
@@ -191,7 +198,6 @@ export class Slot {
     } finally {
       clearTimeout(deadline);
     }
-    this.caveats = own.caveats ?? [];
     return (this.client = client);
   }
 }

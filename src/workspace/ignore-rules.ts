@@ -1,23 +1,71 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import type { Environment } from "../base/environment.js";
+import { isInside } from "../base/paths.js";
 import { statIfPresent } from "./stamp.js";
 
-/** The ignore files that apply in a directory, innermost first. */
+/**
+ * What git ignores in a repository: the untracked paths that its rules match, a directory standing for all in it.
+ * Nothing, where there is no repository that git can read, or no git.
+ */
+export function ignoredByGit(root: string, env: Environment): Set<string> | undefined {
+  if (!statIfPresent(path.join(root, ".git"))) return undefined;
+  // No program of the project's is run: neither a `git` in it, nor the monitor that its configuration may name.
+  const directories = (env.PATH ?? env.Path ?? "").split(path.delimiter);
+  const PATH = directories.filter((each) => path.isAbsolute(each) && !isInside(root, each)).join(path.delimiter);
+  const { HOME, USERPROFILE, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = env;
+  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const { status, stdout } = spawnSync("git", ["-C", root, "-c", "core.fsmonitor=false", ...listing], {
+    cwd: path.parse(root).root,
+    env: { PATH, HOME, USERPROFILE, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CEILING_DIRECTORIES: path.dirname(root) },
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    timeout: 60_000,
+    windowsHide: true,
+  });
+  if (status !== 0) return undefined;
+  return new Set(stdout.split("\0").flatMap((each) => (each ? path.resolve(root, each) : [])));
+}
+
+/** The files beyond the tree that decide what git ignores in it. The index says what is tracked. */
+export function gitState(root: string): string {
+  const pointer = path.join(root, ".git");
+  const linked = statIfPresent(pointer)?.isFile() && readFileSync(pointer, "utf8").slice("gitdir:".length).trim();
+  const files = ["index", "config", "info/exclude"].map((name) => path.resolve(root, linked || ".git", name));
+  return files.map((file) => statIfPresent(file)?.ctimeMs).join();
+}
+
+/** Outside a repository, the ignore files that apply in a directory, innermost first. */
 export type IgnoreRules = readonly { base: string; matcher: Ignore }[];
+
+const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
 export function withIgnoreFile(rules: IgnoreRules, base: string, name: string): IgnoreRules {
   const file = path.join(base, name);
   if (!statIfPresent(file)?.isFile()) return rules;
-  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(file, "utf8"));
-  return [{ base, matcher }, ...rules];
+  return [{ base, matcher: ignore(OPTIONS).add(readFileSync(file, "utf8")) }, ...rules];
+}
+
+/** The rules within a directory that is not ignored. One that an inner file overruled must not hide its contents. */
+export function rulesWithin(rules: IgnoreRules, directory: string): IgnoreRules {
+  return rules.map(({ base, matcher }) => {
+    const relative = `${relativeTo(base, directory)}/`;
+    if (!matcher.ignores(relative)) return { base, matcher };
+    const negation = `!/${relative.replace(/[\\*?[]/g, "\\$&")}`;
+    return { base, matcher: ignore(OPTIONS).add(matcher).add(negation) };
+  });
 }
 
 export function isIgnored(rules: IgnoreRules, file: string, isDirectory: boolean): boolean {
   for (const { base, matcher } of rules) {
-    const relative = file.slice(base.length + 1).replaceAll(path.sep, "/");
-    const { ignored, unignored } = matcher.test(isDirectory ? `${relative}/` : relative);
+    const { ignored, unignored } = matcher.test(relativeTo(base, file) + (isDirectory ? "/" : ""));
     if (ignored || unignored) return ignored;
   }
   return false;
+}
+
+function relativeTo(base: string, file: string): string {
+  return file.slice(base.length + 1).replaceAll(path.sep, "/");
 }

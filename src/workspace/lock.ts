@@ -1,19 +1,23 @@
 interface Waiter {
-  exclusive: boolean;
+  group: unknown;
   admit: () => void;
 }
 
-/** A first-come read/write lock whose waiters can give up. */
-export class ReadWriteLock {
+/** A first-come lock whose waiters can give up. Holders of one group share it. */
+export class Lock {
   readonly #queue: Waiter[] = [];
   #holders = 0;
-  #exclusive = false;
+  #group: unknown;
 
   get idle(): boolean {
     return this.#holders === 0 && this.#queue.length === 0;
   }
 
-  async hold<T>(exclusive: boolean, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  exclusive<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    return this.shared(Symbol(), signal, work);
+  }
+
+  async shared<T>(group: unknown, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     signal.throwIfAborted();
     await new Promise<void>((resolve, reject) => {
       const leave = () => {
@@ -25,7 +29,7 @@ export class ReadWriteLock {
         signal.removeEventListener("abort", leave);
         resolve();
       };
-      const waiter = { exclusive, admit };
+      const waiter = { group, admit };
       signal.addEventListener("abort", leave, { once: true });
       this.#queue.push(waiter);
       this.#admit();
@@ -40,10 +44,10 @@ export class ReadWriteLock {
 
   #admit(): void {
     for (let next = this.#queue[0]; next; next = this.#queue[0]) {
-      if (this.#holders > 0 && (this.#exclusive || next.exclusive)) return;
+      if (this.#holders > 0 && this.#group !== next.group) return;
       this.#queue.shift();
       this.#holders += 1;
-      this.#exclusive = next.exclusive;
+      this.#group = next.group;
       next.admit();
     }
   }

@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { limits } from "../base/limits.js";
-import { isInside, realPath, rerooted } from "../base/paths.js";
+import { ancestors, isInside, realPath, rerooted } from "../base/paths.js";
 import { statIfPresent } from "./stamp.js";
 import type { FileEvent } from "./tree.js";
 import type { Overlay, View } from "./view.js";
@@ -23,11 +23,16 @@ import type { Workspace } from "./workspace.js";
  */
 export class Mirror {
   #shown: Overlay = new Map();
+  /** The directories that hold a file of the project. */
+  readonly #copied: Set<string>;
 
   constructor(
     private readonly workspace: Workspace,
     readonly root: string,
   ) {
+    const files = [...workspace.tree.files.keys()].filter((file) => workspace.counts(file));
+    this.#copied = new Set(files.flatMap((file) => [...ancestors(path.dirname(file))]));
+    for (const [directory, { ignored }] of workspace.tree.directories) if (!ignored) this.#copied.add(directory);
     this.#copy(workspace.root);
   }
 
@@ -62,9 +67,9 @@ export class Mirror {
     for (const name of tree.directories.get(directory)?.names ?? []) {
       const file = path.join(directory, name);
       const entry = tree.files.get(file);
-      if (entry && entry.stamp.size <= (entry.ignored ? limits.mentionBytes : limits.sourceBytes)) {
+      if (entry && entry.stamp.size <= (this.workspace.counts(file) ? limits.sourceBytes : limits.mentionBytes)) {
         copyFileSync(file, this.toMirror(file), constants.COPYFILE_FICLONE);
-      } else if (tree.directories.get(file)?.ignored === false) this.#copy(file);
+      } else if (this.#copied.has(file)) this.#copy(file);
       else if (tree.packages.get(file)?.listings.length !== 0) this.#link(file, tree.packages.get(file)?.listings);
     }
   }
@@ -79,8 +84,8 @@ export class Mirror {
       return;
     }
     const real = realPath(file);
-    const copied = this.workspace.tree.directories.get(real)?.ignored === false;
-    if (stats.isDirectory()) symlinkSync(copied ? this.toMirror(real) : real, this.toMirror(file), "junction");
+    if (stats.isDirectory())
+      symlinkSync(this.#copied.has(real) ? this.toMirror(real) : real, this.toMirror(file), "junction");
     else if (process.platform !== "win32") symlinkSync(real, this.toMirror(file));
     else if (stats.size <= limits.sourceBytes) copyFileSync(real, this.toMirror(file));
   }

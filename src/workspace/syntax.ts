@@ -1,68 +1,76 @@
-import { remember } from "../base/collections.js";
+import { groupBy, remember } from "../base/collections.js";
+import { limits } from "../base/limits.js";
+import { capturesIn, type Capture, type Detail, type Grammar, type Run } from "./parser.js";
+import { Runs } from "./runs.js";
 import type { Place, Point, Source } from "./source.js";
 import { wholeWord } from "./view.js";
 
-/**
- * The little that polylsp reads of a language by itself. It decides where to ask the server and how to cut text;
- * what a name means is always the server's word.
- */
+export type { Run };
+
+/** What a language looks like. It decides where to ask the server and how to cut text, never what a name means. */
 export interface Syntax {
+  /** Without one, nothing is known to be a comment or a string, and the server is asked at every occurrence. */
+  grammar?: Grammar | ((file: string) => Grammar);
   /** Matches a whole name, without anchors. Default: letters, digits and underscores of any script. */
   identifier?: RegExp;
+  /** The words that no declaration may be named. */
   keywords?: readonly string[];
-  /** Matches one comment. */
-  comment?: RegExp;
-  /** Matches one string literal. */
-  string?: RegExp;
-  /** Replaces `comment` and `string`, for a file in which code is only a part. The runs are in order, and apart. */
-  literals?: (text: string) => Literal[];
-  /** Whether the name at `offset`, in the string that starts at `start`, is code in a placeholder. */
-  interpolated?: (text: string, start: number, offset: number) => boolean;
-  /** Matches one import or re-export statement; `^` and `$` match at every line. */
-  linkage?: RegExp;
-  /** Matches those `linkage` statements that bring names in from another module. Default: all of them. */
-  imports?: RegExp;
-  /** A module's name is in scope elsewhere only through an import that spells it, or that has a `*`. */
-  importsNames?: boolean;
-  /** Matches, at the end of the text before a name, what makes it a member of something. Default: a dot. */
-  accessor?: RegExp;
-  /** Matches, at the start of the text after an imported name, the other name it is given, as group 1. */
-  alias?: RegExp;
-  /**
-   * Where a module's code passes a name on unchanged, in a form that the server does not follow, such as
-   * `exports.a = a`. The places of each group are one symbol, and a rename replaces each of them plainly.
-   */
-  handovers?: (text: Scan, name: string) => Run[][];
-  /** Whether a name that does not resolve is no use of anything, such as a label or a keyword argument. */
-  isLabel?: (before: string, after: string, word: { name: string; inLinkage: boolean }) => boolean;
-  /** The keys of literals and patterns, whose type may say which member they mean. A shorthand is also a variable. */
-  keys?: {
-    formOf: (text: Scan, name: Run) => "plain" | "shorthand" | undefined;
-    longhand: (key: string, variable: string) => string;
-  };
-  /** Matches, at the start of the text after a declared name, all up to a string that must repeat the name. */
-  echo?: RegExp;
-  /** Matches one decorator or attribute, up to any opening bracket, at the start of a text. */
-  decorator?: RegExp;
-  /** Matches, at the end of the text before a server's range, keywords that belong to the declaration. */
-  declarationPrefix?: RegExp;
-  /** Functions of one name in one scope are separate declarations. */
-  overloads?: boolean;
   /** `Total` and `TOTAL` are one name. */
   ignoresCase?: boolean;
+  /** Functions of one name in one scope are separate declarations. */
+  overloads?: boolean;
   /** A member can be used by its bare name, as within its own class. */
   bareMembers?: boolean;
+  /** A module's name is in scope elsewhere only through an import that spells it, or that takes all names. */
+  importsNames?: boolean;
+  /** For a language whose literals have keys that a type may check, and shorthands that are a key and a variable. */
+  keys?: { longhand: (key: string, variable: string) => string; isTypedByComments: (file: string) => boolean };
   /** Blank lines between top-level declarations. Default: 1. */
   blankLines?: number;
 }
 
-export type Region = "code" | "comment" | "string";
+/** The captures that all query files share. docs/adding-a-language.md says what each one marks. */
+export type CaptureName =
+  | "comment"
+  | "comment.directive"
+  | "string"
+  | "code"
+  | "error"
+  | "opaque"
+  | "import"
+  | "import.path"
+  | "import.name"
+  | "import.alias"
+  | "import.all"
+  | "import.namespace"
+  | "import.default"
+  | "export"
+  | "export.default"
+  | "declaration"
+  | "declaration.name"
+  | "declaration.member"
+  | "declaration.echo"
+  | "wrapper"
+  | "wrapped"
+  | "decorator"
+  | "supertype"
+  | "supertype.of"
+  | "call"
+  | "member"
+  | "member.object"
+  | "label"
+  | "key"
+  | "key.shorthand"
+  | "key.holder"
+  | "data"
+  | "typed"
+  | "linked"
+  | "linked.entry"
+  | "linked.module"
+  // What only one language's own code reads.
+  | `own.${string}`;
 
-/** A run of text, in offsets. */
-export interface Run {
-  start: number;
-  end: number;
-}
+export type Region = "code" | "comment" | "string";
 
 export interface Literal extends Run {
   region: Region;
@@ -73,74 +81,144 @@ export interface Word extends Run {
 }
 
 const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/u;
-const NEVER = /(?!)/;
+const REGIONS = ["comment", "string", "code"] as const;
+const REGION_CAPTURES: readonly CaptureName[] = [...REGIONS, "error", "opaque"];
 
-const patterns = new WeakMap<Syntax, { names: RegExp; literals: RegExp; linkage: RegExp }>();
-const scans = new WeakMap<Source, Scan>();
+const patterns = new WeakMap<Syntax, RegExp>();
+const parsed = new WeakMap<Source, ParsedFile>();
 
-/** A source as its language's `Syntax` sees it. The work is done on demand and kept as long as the source is. */
-export function scan(source: Source, syntax: Syntax): Scan {
-  const known = scans.get(source);
-  if (known?.syntax === syntax) return known;
-  const fresh = new Scan(source, syntax);
-  scans.set(source, fresh);
-  return fresh;
+/** A source as its language's grammar reads it. It is parsed on demand, and remembered as long as the source is. */
+export function parse(source: Source, syntax: Syntax): ParsedFile {
+  if (parsed.get(source)?.syntax !== syntax) parsed.set(source, new ParsedFile(source, syntax));
+  return parsed.get(source)!;
 }
 
 export function isIdentifier(name: string, syntax: Syntax): boolean {
-  return name.match(patternsOf(syntax).names)?.[0] === name;
+  return name.match(namePattern(syntax))?.[0] === name;
 }
 
 export function sameName(a: string, b: string, { ignoresCase }: Syntax): boolean {
   return a === b || (ignoresCase === true && a.toLowerCase() === b.toLowerCase());
 }
 
-export function literalsIn(text: string, syntax: Syntax): Literal[] {
-  if (syntax.literals) return syntax.literals(text);
-  return Array.from(text.matchAll(patternsOf(syntax).literals), ({ index, 0: match, groups }) => ({
-    // These are kept by the thousand, and V8 gives each object that starts with a spread a shape of its own.
-    start: index,
-    end: index + match.length,
-    region: groups?.comment === undefined ? "string" : "comment",
-  }));
+/** The capture of some name in the same match as another. */
+export function partner(capture: Capture | undefined, name: CaptureName): Capture | undefined {
+  return capture?.match?.find((each) => each.name === name);
 }
 
-export class Scan {
-  #literals?: Literal[];
-  #linkage?: Run[];
+export class ParsedFile {
+  readonly grammar: Grammar | undefined;
+  readonly #captures: Partial<Record<Detail, Map<string, Capture[]>>> = {};
+  #regions?: Runs<Literal>;
+  #callEnds?: Set<number>;
+  readonly #runs = new Map<string, Runs<Capture>>();
 
   constructor(
     readonly source: Source,
     readonly syntax: Syntax,
-  ) {}
-
-  /** Comments and strings, in order. */
-  get literals(): readonly Literal[] {
-    return (this.#literals ??= literalsIn(this.source.text, this.syntax));
+  ) {
+    const { grammar } = source.text.length > limits.parsedLength ? {} : syntax;
+    this.grammar = typeof grammar === "function" ? grammar(source.file) : grammar;
   }
 
-  /** Import and re-export statements, in order. */
-  get linkage(): readonly Run[] {
-    return (this.#linkage ??= Array.from(this.source.text.matchAll(patternsOf(this.syntax).linkage), runOf).filter(
-      (run) => this.regionAt(run.start) === "code",
-    ));
+  /** The captures of one name, in order. `from` and `to` keep those that start between two offsets. */
+  all(name: CaptureName, from = 0, to = Infinity): Capture[] {
+    return this.#named(name).within(from, to);
+  }
+
+  /** The capture of one name that starts at an offset. */
+  at(name: CaptureName, offset: number): Capture | undefined {
+    return this.all(name, offset, offset + 1)[0];
+  }
+
+  /** The innermost capture of one name that holds an offset. */
+  around(name: CaptureName, offset: number): Capture | undefined {
+    return this.#named(name).around(offset);
+  }
+
+  textOf({ start, end }: Run): string {
+    return this.source.text.slice(start, end);
+  }
+
+  placeOf({ start, end }: Run): Place {
+    return this.source.place(start, end);
+  }
+
+  runOf({ start, end }: Place): Run {
+    return { start: this.source.offsetAt(start), end: this.source.offsetAt(end) };
+  }
+
+  /** Whether the captures at an offset are sure. From a parse error on they are a guess, and with no grammar absent. */
+  isKnown(offset: number): boolean {
+    const firstError = this.#named("error").all[0]?.start ?? Infinity;
+    return this.grammar !== undefined && offset < firstError && !this.around("opaque", offset);
   }
 
   regionAt(offset: number): Region {
-    return runAt(this.literals, offset)?.region ?? "code";
+    return this.literalAt(offset)?.region ?? "code";
   }
 
+  /** The comment or string that holds an offset. What a string interpolates is code. */
   literalAt(offset: number): Literal | undefined {
-    return runAt(this.literals, offset);
+    this.#regions ??= new Runs(
+      REGIONS.flatMap((region) =>
+        this.#found(region).map(({ start, end }) => {
+          // Grammars differ in how much of a line end they give to a comment.
+          const length = region === "comment" ? this.textOf({ start, end }).trimEnd().length : end - start;
+          return { start, end: start + length, region };
+        }),
+      ),
+    );
+    const found = this.#regions.around(offset);
+    return found?.region === "code" ? undefined : found;
   }
 
-  inLinkage(offset: number): boolean {
-    return runAt(this.linkage, offset) !== undefined;
+  /** Whether an offset lies in an import, or in a list of names to export. */
+  inImportOrExport(offset: number): boolean {
+    return (this.around("import", offset) ?? this.around("export", offset)) !== undefined;
+  }
+
+  /** Whether the name at an offset is reached through something else, as `b` is in `a.b`. */
+  isMember(offset: number): boolean {
+    if (this.at("member", offset)) return true;
+    const isUnread = !this.isKnown(offset) || this.regionAt(offset) === "string";
+    return isUnread && this.source.text[offset - 1] === "." && this.source.text[offset - 2] !== ".";
+  }
+
+  isCall({ end }: Run): boolean {
+    this.#callEnds ??= new Set(this.#found("call").map((each) => each.end));
+    return this.#callEnds.has(end) || (!this.isKnown(end - 1) && this.source.text[this.skipTrivia(end)] === "(");
+  }
+
+  /** Whether a word that resolves to nothing is no use of anything, such as a label or a keyword argument. */
+  isLabel(offset: number): boolean {
+    return this.at("key", offset) ? !this.inImportOrExport(offset) : this.around("label", offset) !== undefined;
+  }
+
+  /** What kind of key a name is, if a type may say which member it means. */
+  keyForm(offset: number): "plain" | "shorthand" | undefined {
+    const form = this.at("key.shorthand", offset) ? "shorthand" : this.at("key", offset) && "plain";
+    if (!form || this.inImportOrExport(offset)) return undefined;
+    const data = this.syntax.keys?.isTypedByComments(this.source.file) ? undefined : this.around("data", offset);
+    return data && this.all("typed", data.start, data.end).length === 0 ? undefined : form;
+  }
+
+  /** For `a.b.c` at `c`, the name `b`. Nothing, where the member belongs to what has no name, as in `a().c`. */
+  qualifierOf(offset: number): Word | undefined {
+    const object = this.all("member", offset, offset + 1).flatMap((each) => partner(each, "member.object") ?? [])[0];
+    const end = object?.end ?? offset - 1;
+    const word = this.isMember(offset) ? this.wordAround(end) : undefined;
+    return word?.end === end ? word : undefined;
+  }
+
+  /** The text between a string's quotes. A run without quotes stays as it is. */
+  unquoted({ start, end }: Run): Run {
+    return `"'\`<`.includes(this.source.text[start]!) ? { start: start + 1, end: end - 1 } : { start, end };
   }
 
   /** The names between two offsets. */
   words(start: number, end: number): Word[] {
-    const matches = this.source.text.slice(start, end).matchAll(patternsOf(this.syntax).names);
+    const matches = this.source.text.slice(start, end).matchAll(namePattern(this.syntax));
     return Array.from(matches, ({ 0: name, index }) => ({
       name,
       start: start + index,
@@ -163,32 +241,15 @@ export class Scan {
     return near.findLast((word) => word.start <= offset && offset <= word.end);
   }
 
-  /** Every place where `name` stands as a whole word. */
+  /** Every place where `name` stands as a whole word. Nothing is parsed for this. */
   occurrences(name: string): Word[] {
     const { text } = this.source;
-    const pattern = wholeWord(name, this.syntax.ignoresCase);
-    const words = Array.from(text.matchAll(pattern), (match) => ({ name: match[0], ...runOf(match) }));
+    const matches = text.matchAll(wholeWord(name, this.syntax.ignoresCase));
+    const words = Array.from(matches, ({ 0: word, index }) => ({ name: word, start: index, end: index + word.length }));
     return words.filter(({ start, end }) => {
       const joined = /\p{ID_Continue}/u.test(`${text[start - 1] ?? ""}${text[end] ?? ""}`);
       return !joined && (text[end] === undefined || !isIdentifier(name + text[end], this.syntax));
     });
-  }
-
-  /** See `Syntax.handovers`. */
-  handovers(name: string): Place[][] {
-    const groups = this.syntax.handovers?.(this, name) ?? [];
-    return groups.map((runs) => runs.map(({ start, end }) => this.source.place(start, end)));
-  }
-
-  /** Up to `length` characters before an offset, with the comments among them left out. */
-  codeBefore(offset: number, length: number): string {
-    let code = "";
-    for (let at = offset - 1; at >= 0 && code.length < length; at--) {
-      const literal = this.literalAt(at);
-      if (literal?.region === "comment") at = literal.start;
-      else code = this.source.text[at] + code;
-    }
-    return code;
   }
 
   /** The first offset from `offset` on that is neither white space nor comment. */
@@ -201,67 +262,34 @@ export class Scan {
     }
   }
 
-  /** See `Syntax.isLabel`. */
-  isLabel({ start, end }: Run): boolean {
-    const { text } = this.source;
-    const word = { name: text.slice(start, end), inLinkage: this.inLinkage(start) };
-    return this.syntax.isLabel?.(this.codeBefore(start, 200), text.slice(end, end + 200), word) === true;
-  }
-
-  /** The offset just past the bracket that closes the one at `open`. */
-  bracketEnd(open: number): number {
-    const { text } = this.source;
-    for (let [offset, depth] = [open, 0]; offset < text.length; offset++) {
-      const char = text[offset]!;
-      const step = "([{".includes(char) ? 1 : ")]}".includes(char) ? -1 : 0;
-      if (step !== 0 && this.regionAt(offset) === "code" && (depth += step) === 0) return offset + 1;
+  /** The last offset before `offset` that is neither white space nor comment. At the top of a file, -1. */
+  skipTriviaBack(offset: number): number {
+    for (let at = offset - 1; ;) {
+      const literal = this.literalAt(at);
+      if (literal?.region === "comment") at = literal.start - 1;
+      else if (/\s/.test(this.source.text[at] ?? "")) at--;
+      else return at;
     }
-    return text.length;
   }
 
-  /** The innermost bracket that is open at an offset. */
-  openerBefore(offset: number): string | undefined {
-    for (let [at, depth] = [offset - 1, 0]; at >= 0; at--) {
-      const character = this.source.text[at]!;
-      if (!"()[]{}".includes(character) || this.regionAt(at) !== "code") continue;
-      if (")]}".includes(character)) depth += 1;
-      else if (depth-- === 0) return character;
-    }
-    return undefined;
+  /** Moves back over the decorators that stand before an offset. */
+  withDecorators(offset: number): number {
+    const last = this.skipTriviaBack(offset);
+    const decorator = this.around("decorator", last);
+    return decorator?.end === last + 1 ? this.withDecorators(decorator.start) : offset;
   }
 
-  /** See `Syntax.keys`. */
-  keyForm({ start, end }: Place): "plain" | "shorthand" | undefined {
-    return this.syntax.keys?.formOf(this, { start: this.source.offsetAt(start), end: this.source.offsetAt(end) });
+  #named(name: CaptureName): Runs<Capture> {
+    return remember(this.#runs, name, () => new Runs(this.#found(name)));
   }
 
-  /** For `a.b` at `b`, the offset where the accessor starts; nothing for a name that stands alone. */
-  accessorBefore(offset: number): number | undefined {
-    const before = this.source.text.slice(Math.max(0, offset - 80), offset);
-    const match = (this.syntax.accessor ?? /(?<!\.)\.\s*$/).exec(before);
-    return match ? offset - match[0].length : undefined;
+  #found(name: CaptureName): Capture[] {
+    const detail = this.#captures.all || !REGION_CAPTURES.includes(name) ? "all" : "regions";
+    const find = () => (this.grammar ? capturesIn(this.source.text, this.grammar, detail) : []);
+    return (this.#captures[detail] ??= groupBy(find(), (each) => each.name)).get(name) ?? [];
   }
 }
 
-function patternsOf(syntax: Syntax) {
-  return remember(patterns, syntax, () => ({
-    names: new RegExp((syntax.identifier ?? NAME).source, "gu"),
-    literals: new RegExp(`(?<comment>${(syntax.comment ?? NEVER).source})|${(syntax.string ?? NEVER).source}`, "gm"),
-    linkage: new RegExp((syntax.linkage ?? NEVER).source, "gm"),
-  }));
-}
-
-function runOf(match: RegExpExecArray): Run {
-  return { start: match.index, end: match.index + match[0].length };
-}
-
-function runAt<T extends Run>(runs: readonly T[], offset: number): T | undefined {
-  let [low, high] = [0, runs.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (runs[middle]!.end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  const run = runs[low];
-  return run && run.start <= offset ? run : undefined;
+function namePattern(syntax: Syntax): RegExp {
+  return remember(patterns, syntax, () => new RegExp((syntax.identifier ?? NAME).source, "gu"));
 }

@@ -1,8 +1,10 @@
 import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Environment } from "../base/environment.js";
 import { systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { isIgnored, withIgnoreFile, type IgnoreRules } from "./ignore-rules.js";
+import { gitState, ignoredByGit, isIgnored, rulesWithin, withIgnoreFile, type IgnoreRules } from "./ignore-rules.js";
 import { stampOf, statIfPresent, unchanged, type Stamp } from "./stamp.js";
 import { Watchers } from "./watchers.js";
 
@@ -32,6 +34,14 @@ export interface TreeFile {
   ignored: boolean;
 }
 
+interface TreeOptions {
+  policy: TreePolicy;
+  /** Where git is sought. */
+  env: Environment;
+  shallow: boolean;
+  report: (event: FileEvent) => void;
+}
+
 interface Directory {
   names: Set<string>;
   rules: IgnoreRules;
@@ -48,8 +58,8 @@ export class Tree {
   readonly links = new Set<string>();
   /** Directories of installed packages, each with a summary of its listings. */
   readonly packages = new Map<string, { listings: string[]; summary: string }>();
-  /** Other checkouts that lie under the root, each with whether it is a worktree and so a copy of the project. */
-  readonly checkouts = new Map<string, boolean>();
+  /** Other checkouts under the root. A submodule's files are followed as ignored ones, and the others' not at all. */
+  readonly checkouts = new Map<string, "worktree" | "submodule" | "repository">();
   /** Directories that could not be listed. */
   readonly unreadable = new Set<string>();
   /** Whether there are more files than `limits.files`. */
@@ -57,16 +67,39 @@ export class Tree {
   readonly #watchers: Watchers;
   #ignoredCount = 0;
   #rootInode: number | undefined;
+  #ignoredByGit: Set<string> | undefined;
+  #gitState: string | undefined;
+  /** A path has come, or an ignore file has changed, since git was last asked. */
+  #mustAskGit = false;
 
   constructor(
     readonly root: string,
-    private readonly options: { policy: TreePolicy; shallow: boolean; report: (event: FileEvent) => void },
+    private readonly options: TreeOptions,
   ) {
     this.#watchers = new Watchers(root);
   }
 
   async refresh(): Promise<void> {
     await this.#watchers.barrier();
+    const isFirst = this.#gitState === undefined;
+    if (isFirst) this.#askGit();
+    this.#sweep();
+    const mayDiffer = !isFirst && (this.#mustAskGit || this.#gitState !== gitState(this.root));
+    if (mayDiffer && this.#askGit()) this.#scan(this.root);
+    this.#mustAskGit = false;
+  }
+
+  /** Returns whether git's answer has changed. */
+  #askGit(): boolean {
+    const { env, shallow } = this.options;
+    const before = this.#ignoredByGit;
+    this.#gitState = gitState(this.root);
+    const now = (this.#ignoredByGit = shallow ? undefined : ignoredByGit(this.root, env));
+    this.truncated &&= this.files.size - this.#ignoredCount >= limits.files;
+    return !isDeepStrictEqual(before, now);
+  }
+
+  #sweep(): void {
     const touched = this.#watchers.take();
     const inode = statIfPresent(this.root)?.ino;
     // A watcher reports the removal of its own directory under that directory's name.
@@ -108,21 +141,22 @@ export class Tree {
 
   #scan(directory: string): void {
     const parent = this.directories.get(path.dirname(directory));
-    const ignored = parent !== undefined && (parent.ignored || isIgnored(parent.rules, directory, true));
-    if (this.#isFull(ignored) && !this.directories.has(directory) && !this.packages.has(directory)) return;
+    const isNew = !this.directories.has(directory) && !this.packages.has(directory) && !this.checkouts.has(directory);
+    let ignored = parent !== undefined && this.#isIgnored(parent, directory, true);
+    if (isNew && this.#isFull(ignored)) return;
+    this.#mustAskGit ||= isNew;
     // Watching comes before listing, so that nothing created in between is missed.
     this.#watchers.add(directory);
     const names = this.#list(directory, ignored);
     const listings = this.#listingsOf(directory, names);
     if (listings) return this.#summarise(directory, listings);
-    if (parent && names.includes(".git") && this.#isSeparateCheckout(directory)) {
-      this.#forgetDirectory(directory);
-      this.checkouts.set(directory, isWorktree(directory));
-      return;
-    }
-    this.checkouts.delete(directory);
-    const inherited = parent?.rules ?? withIgnoreFile([], directory, path.join(".git", "info", "exclude"));
-    const rules = names.includes(".gitignore") ? withIgnoreFile(inherited, directory, ".gitignore") : inherited;
+    const checkout = parent && names.includes(".git") ? this.#checkoutAt(directory) : undefined;
+    if (checkout && checkout !== "submodule") this.#forgetDirectory(directory);
+    if (checkout) this.checkouts.set(directory, checkout);
+    else this.checkouts.delete(directory);
+    if (checkout === "submodule") ignored = true;
+    else if (checkout) return;
+    const rules = ignored || this.#ignoredByGit ? [] : this.#rulesIn(directory, parent);
     const all = new Set([...names, ...(this.directories.get(directory)?.names ?? [])]);
     this.directories.set(directory, { names: new Set(), rules, ignored });
     for (const name of all) this.visit(path.join(directory, name));
@@ -142,10 +176,26 @@ export class Tree {
     }
   }
 
-  /** A plain folder may hold several repositories; a repository never holds another's files. */
-  #isSeparateCheckout(directory: string): boolean {
-    const inRepository = statIfPresent(path.join(this.root, ".git")) !== undefined;
-    return inRepository || statIfPresent(path.join(directory, ".git"))?.isFile() === true;
+  #isIgnored(parent: Directory, file: string, isDirectory: boolean): boolean {
+    return parent.ignored || (this.#ignoredByGit?.has(file) ?? isIgnored(parent.rules, file, isDirectory));
+  }
+
+  #rulesIn(directory: string, parent: Directory | undefined): IgnoreRules {
+    const inherited = parent
+      ? rulesWithin(parent.rules, directory)
+      : withIgnoreFile([], directory, ".git/info/exclude");
+    return withIgnoreFile(inherited, directory, ".gitignore");
+  }
+
+  /** A plain folder may hold several repositories, whose files are then its own. */
+  #checkoutAt(directory: string): "worktree" | "submodule" | "repository" | undefined {
+    const pointer = path.join(directory, ".git");
+    if (statIfPresent(pointer)?.isFile()) {
+      return readFileSync(pointer, "utf8").includes("/modules/") ? "submodule" : "worktree";
+    }
+    if (!statIfPresent(path.join(this.root, ".git"))) return undefined;
+    // A submodule that was cloned before it was added keeps its own `.git` directory.
+    return statIfPresent(path.join(this.root, ".gitmodules")) ? "submodule" : "repository";
   }
 
   #summarise(directory: string, listings: string[]): void {
@@ -173,22 +223,23 @@ export class Tree {
 
   #record(file: string, stats: Stats, parent: Directory): void {
     const known = this.files.get(file);
-    const ignored = parent.ignored || isIgnored(parent.rules, file, false);
+    const ignored = this.#isIgnored(parent, file, false);
     if (!known && this.#isFull(ignored)) return;
     const stamp = stampOf(file, stats);
     this.files.set(file, { stamp, ignored });
     this.#ignoredCount += Number(ignored) - Number(known?.ignored ?? false);
-    if (!known) this.options.report({ file, type: "created" });
-    else if (known.ignored !== ignored || !unchanged(file, known.stamp, stamp)) {
-      const backdated = known.stamp.mtimeMs === stamp.mtimeMs && stamp.ctimeMs - stamp.mtimeMs > 1000;
-      this.options.report({ file, type: "changed", backdated });
-    }
+    if (known?.ignored === ignored && unchanged(file, known.stamp, stamp)) return;
+    this.#mustAskGit ||= !known || path.basename(file) === ".gitignore";
+    const isRewritten = known !== undefined && known.ignored === ignored;
+    const backdated = isRewritten && known.stamp.mtimeMs === stamp.mtimeMs && stamp.ctimeMs - stamp.mtimeMs > 1000;
+    this.options.report({ file, type: known ? "changed" : "created", backdated });
   }
 
   #forgetFile(file: string): void {
     const known = this.files.get(file);
     if (!known) return;
     this.files.delete(file);
+    this.#mustAskGit ||= path.basename(file) === ".gitignore";
     this.#ignoredCount -= Number(known.ignored);
     this.options.report({ file, type: "deleted" });
   }
@@ -209,11 +260,6 @@ export class Tree {
     this.checkouts.delete(directory);
     this.#watchers.remove(directory);
   }
-}
-
-function isWorktree(directory: string): boolean {
-  const pointer = path.join(directory, ".git");
-  return statIfPresent(pointer)?.isFile() === true && !/[\\/]modules[\\/]/.test(readFileSync(pointer, "utf8"));
 }
 
 function lstatIfPresent(file: string): Stats | undefined {

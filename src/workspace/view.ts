@@ -67,10 +67,9 @@ export class View {
     return [...this.overlay].filter(([, source]) => !source).map(([file]) => file);
   }
 
-  /** Every file that is not ignored, sorted. */
+  /** Every file of the project, sorted. */
   files(): string[] {
-    const { files } = this.workspace.tree;
-    return this.#overlaid([...files.keys()].filter((file) => !files.get(file)?.ignored));
+    return this.#overlaid([...this.workspace.tree.files.keys()].filter((file) => this.workspace.counts(file)));
   }
 
   /** Those of `files()` that hold text of a searchable size. */

@@ -22,6 +22,7 @@ export class WordIndex {
   constructor(
     private readonly tree: Tree,
     private readonly policy: TreePolicy,
+    private readonly counts: (file: string) => boolean,
   ) {}
 
   invalidate(file: string): void {
@@ -29,7 +30,7 @@ export class WordIndex {
     this.#filters.delete(file);
     this.#folded.delete(file);
     this.#unsearched.delete(file);
-    if (this.tree.files.get(file)?.ignored === false) this.#stale.add(file);
+    if (this.counts(file)) this.#stale.add(file);
     else this.#stale.delete(file);
   }
 
@@ -51,7 +52,7 @@ export class WordIndex {
     return this.#filters.has(file) ? this.#folded.has(file) : this.policy.ignoresCase?.(file) === true;
   }
 
-  /** Every file that is searched: text that is not ignored and not too large. */
+  /** Every file that is searched: the project's text that is not too large. */
   searchable(): string[] {
     this.#build();
     return [...this.#filters.keys()];
@@ -78,7 +79,9 @@ export class WordIndex {
   #build(until = Infinity): void {
     for (const file of this.#stale) {
       const problem = this.#index(file);
-      if (problem !== undefined && this.policy.isSource(file)) this.#unsearched.set(file, problem);
+      // To ignore a file is the way to say that it is too large to matter.
+      const matters = this.policy.isSource(file) && !this.tree.files.get(file)?.ignored;
+      if (problem !== undefined && matters) this.#unsearched.set(file, problem);
       this.#stale.delete(file);
       if (performance.now() > until) return;
     }

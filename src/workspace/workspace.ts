@@ -1,25 +1,38 @@
 import { readFileSync } from "node:fs";
 import { LRUCache } from "lru-cache";
+import type { Environment } from "../base/environment.js";
 import { LspError, messageOf, systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { displayPath, isInside, realPath } from "../base/paths.js";
-import { listed } from "../base/words.js";
-import { ReadWriteLock } from "./lock.js";
+import { isInside, realPath } from "../base/paths.js";
+import { gapAt, type Gap } from "./gaps.js";
+import { Lock } from "./lock.js";
 import { Source } from "./source.js";
 import { stampOf, statIfPresent, unchanged, type Stamp } from "./stamp.js";
 import { Tree, type FileEvent, type TreePolicy } from "./tree.js";
 import { WordIndex } from "./word-index.js";
 
+export interface WorkspacePolicy extends TreePolicy {
+  /** Those of some ignored sources that a compiler reads all the same. */
+  compiledAmong(workspace: Workspace, ignored: readonly string[]): string[];
+}
+
 /** The disk under one directory, as of the last `catchUp`: its files, their text and their words. */
 export class Workspace {
-  /** Keeps a draft from other callers. There is one per workspace, because locks per server would deadlock. */
-  readonly lock = new ReadWriteLock();
+  /** Reads share it, and a commit has it alone, so that no read sees half of a write. */
+  readonly lock = new Lock();
+  /** Held by each commit, and throughout by a write that must not be overtaken by another of polylsp's. */
+  readonly writers = new Lock();
   /** Held by work that starts servers for itself, so that their memory does not add up. */
-  readonly trials = new ReadWriteLock();
+  readonly probes = new Lock();
+  /** How many writes polylsp has committed here. */
+  commits = 0;
+  /** The calls in progress. */
+  users = 0;
   readonly tree: Tree;
   readonly words: WordIndex;
   /** Goes up with every change seen. */
   generation = 0;
+  #compiled = { generation: 0, files: new Set<string>() };
   readonly #listeners = new Set<(event: FileEvent) => void>();
   readonly #sources = new LRUCache<string, Source>({
     maxSize: 8_000_000,
@@ -30,17 +43,30 @@ export class Workspace {
 
   constructor(
     readonly root: string,
-    policy: TreePolicy,
+    private readonly policy: WorkspacePolicy,
+    env: Environment,
     /** The directory is one that must never be indexed, such as a home directory: only its own files count. */
     readonly shallow = false,
   ) {
-    this.tree = new Tree(root, { policy, shallow, report: (event) => this.#changed(event) });
-    this.words = new WordIndex(this.tree, policy);
+    this.tree = new Tree(root, { policy, env, shallow, report: (event) => this.#changed(event) });
+    this.words = new WordIndex(this.tree, policy, (file) => this.counts(file));
   }
 
   async catchUp(): Promise<void> {
     await this.tree.refresh();
     this.recheck([...this.#strays.keys()]);
+    if (this.#compiled.generation === this.generation) return;
+    const { files } = this.tree;
+    const ignored = [...files.keys()].filter((file) => files.get(file)!.ignored && this.policy.isSource(file));
+    const [before, now] = [this.#compiled.files, new Set(this.policy.compiledAmong(this, ignored))];
+    this.#compiled = { generation: this.generation, files: now };
+    for (const file of [...before, ...now]) if (before.has(file) !== now.has(file)) this.words.invalidate(file);
+  }
+
+  /** Whether a file is the project's: one that git does not ignore, or that a compiler reads. */
+  counts(file: string): boolean {
+    const known = this.tree.files.get(file);
+    return known !== undefined && (!known.ignored || this.#compiled.files.has(file));
   }
 
   /** Looks at some files again, without waiting for the watchers. */
@@ -97,26 +123,28 @@ export class Workspace {
 
   /** Whether a file is in a worktree nested under the root. Servers wander into those, and take them for the project. */
   inOtherWorktree(file: string): boolean {
-    return [...this.tree.checkouts].some(([directory, isWorktree]) => isWorktree && isInside(directory, file));
+    return [...this.tree.checkouts].some(([directory, kind]) => kind === "worktree" && isInside(directory, file));
   }
 
   /** Why a search of this workspace, for files that `relevant` accepts, may miss something. */
-  blindSpots(relevant: (file: string) => boolean): string[] {
-    const show = (file: string) => displayPath(this.root, file);
-    const spots = [...this.words.unsearched()]
-      .filter(([file]) => relevant(file))
-      .map(([file, reason]) => `${show(file)} was not searched: ${reason}. Fix that, or add it to .gitignore.`);
+  searchGaps(relevant: (file: string) => boolean): Gap[] {
+    const gaps: Gap[] = [];
+    const add = (places: string[], cause: Gap["cause"], remedy: string) =>
+      gaps.push(...gapAt(places, "unsearched", cause, remedy));
+    for (const [file, reason] of this.words.unsearched()) {
+      if (!relevant(file)) continue;
+      add([file], (names) => `${names} was not searched: ${reason}.`, "Fix that, or add it to .gitignore.");
+    }
+    const { root, tree } = this;
     if (this.shallow) {
-      spots.push(`The folders under ${this.root} are never indexed. Move the file into a project folder of its own.`);
+      add([root], `The folders under ${root} are never indexed.`, "Move the file into a project folder of its own.");
     }
-    if (this.tree.truncated) {
-      spots.push(`Only the first ${limits.files} files under ${this.root} were searched. Add the rest to .gitignore.`);
+    if (tree.truncated) {
+      add([root], `Only the first ${limits.files} files under ${root} were searched.`, "Add the rest to .gitignore.");
     }
-    if (this.tree.unreadable.size > 0) {
-      const names = listed([...this.tree.unreadable].map(show));
-      spots.push(`These folders could not be listed: ${names}. Fix their permissions, or add them to .gitignore.`);
-    }
-    return spots;
+    const remedy = "Fix their permissions, or add them to .gitignore.";
+    add([...tree.unreadable], (names) => `These folders could not be listed: ${names}.`, remedy);
+    return gaps;
   }
 
   close(): void {

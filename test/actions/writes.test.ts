@@ -21,7 +21,7 @@ test("a preview describes the whole change, and writes nothing", async () => {
   });
   expect(answer.changes).toEqual({ [a]: [edit(1, 16)], [b]: [edit(1, 9), edit(2, 26)] });
   expect(answer.touched_files).toEqual([a, b]);
-  expect(answer.verification).toEqual({ status: "passed", new_errors: [], checked_files: [a, b] });
+  expect(answer.verification).toEqual({ status: "passed", new_errors: [], new_warnings: [], checked_files: [a, b] });
   expect(answer).not.toHaveProperty("undo_id");
   expect(own.snapshot()).toEqual(before);
   await own.expectReferences();

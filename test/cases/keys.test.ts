@@ -75,7 +75,7 @@ test.each<[string, Texts]>([
   ],
 ])("TypeScript: %s: found and renamed, unlike the same for another type", async (_, files) => {
   const { own, answer } = await expectFoundAndRenamed({ ...files, "tsconfig.json": TSCONFIG, "c.ts": OTHERS });
-  expect(answer.in_strings).toEqual([{ file: own.path("c.ts"), count: 3 }]);
+  expect(answer.in_strings).toEqual([{ file: own.path("c.ts"), count: 3, lines: [2, 3] }]);
 });
 
 test.each([

@@ -51,7 +51,7 @@ class «type derived|Cart»(Priced):
         return 1
 `,
   },
-  lacks: ["implementations", "format", "move_symbol", "code_action"],
+  lacks: ["implementations", "move_symbol", "code_action"],
   warmup: 4,
   hover: "greet(name: str) -> str",
   show: { path: "greet", source: `def greet(name: str) -> str:\n    return WORDS["hello"] + name` },
@@ -81,6 +81,11 @@ class «type derived|Cart»(Priced):
       "shop/web/__init__.py": "",
       "run.py": ["shop.main", "shop.web.front"],
     },
+  },
+  format: {
+    file: "shop/main.py",
+    given: { "shop/main.py": main.replace(" + str", "+str") },
+    changes: { "shop/main.py": main },
   },
   organize_imports: {
     file: "shop/main.py",
@@ -118,13 +123,13 @@ export const basedpyright: Fixture = {
   ...python,
   server: "basedpyright",
   alternative: true,
-  lacks: ["format", "move_symbol", "code_action"],
+  lacks: ["move_symbol", "code_action"],
 };
 
 export const ty: Fixture = {
   ...basedpyright,
   server: "ty",
-  lacks: ["format", "move_symbol"],
+  lacks: ["move_symbol"],
   code_action: {
     title: "import shop.cart.Cart",
     given: { "shop/more.py": "empty = «here|Cart»()\n" },

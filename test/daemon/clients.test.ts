@@ -4,7 +4,7 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { typescript } from "../support/greeters.js";
 import { fakeServer } from "../support/processes.js";
 import { cli } from "../support/project.js";
@@ -105,16 +105,17 @@ test("progress reaches a host, and its cancellation frees the workspace", async 
 });
 
 test.each(["SIGINT", "SIGKILL"] as const)("a command that is sent %s writes nothing afterwards", async (signal) => {
-  const own = new Home().project();
+  const home = new Home();
+  const own = home.project();
+  const idleSeconds = async () => (await home.report()).servers[0]!.idle_s;
   await own.expectReferences();
   const before = own.snapshot();
   const thaw = freeze(await serverOf(own));
+  await expect.poll(idleSeconds, { timeout: 60_000 }).toBeGreaterThan(0);
   const args = [cli, "rename", "greet", "--new-name", "hail", "--apply"];
   const child = spawn(process.execPath, args, { cwd: own.root, env: { ...process.env, ...own.env } });
-  // Once the write holds the workspace, even this has to wait.
-  const probe = own.newKit({ timeoutMs: 200 });
-  const blocked = () => expect(probe.lsp({ action: "status", file: "a.ts" })).rejects.toThrow("still writing");
-  await vi.waitFor(blocked, { timeout: 60_000 });
+  // The write has begun once it is using the server.
+  await expect.poll(idleSeconds, { timeout: 60_000 }).toBe(0);
   child.kill(signal);
   await once(child, "exit");
   thaw();

@@ -10,8 +10,18 @@ import { common, parameters, type ParameterName } from "../../src/actions/parame
 import { exampleProject, repository, type Project } from "../support/project.js";
 
 const PAGE = path.join(repository, "docs", "reference.md");
-const ENVELOPE = ["action", "file", "complete", "warnings", "elapsed_ms"];
-const WRITTEN = ["applied", "diff", "root", "changes", "files_affected", "touched_files", "moved", "verification"];
+const ENVELOPE = ["action", "file", "complete", "warnings", "gaps", "elapsed_ms"];
+const WRITTEN = [
+  "applied",
+  "diff",
+  "root",
+  "changes",
+  "files_affected",
+  "touched_files",
+  "moved",
+  "verification",
+  "unresolved",
+];
 /** Their text names the machine, a version or a write's id, or repeats this page. */
 const UNSTEADY = ["status", "warmup", "help", "undo"];
 

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { calleesOf, callersOf, type Link } from "../../analysis/calls.js";
 import { isCallable, isContainer } from "../../analysis/outline.js";
 import { counted } from "../../base/words.js";
+import { NOTHING } from "../../workspace/gaps.js";
 import { defineQuery } from "../action.js";
-import { hitOf, namedOf, type Hit, type Named } from "../answers.js";
+import { hitOf, namedOf, type Hit, type Named, type Reservations } from "../answers.js";
 import { optional } from "../parameters.js";
 import { declarationOf, requireDeclaration } from "../target.js";
 import { flattened, grow, type Branch } from "../trees.js";
@@ -33,22 +34,24 @@ export const calls = defineQuery({
   input: { direction: z.enum(["in", "out"]).optional(), ...optional("depth") },
   list: "calls",
   nothing: { direction: "in", calls: [], count: 0 },
-  async run(call, [target], { direction = "in", depth = 1 }): Promise<Calls> {
-    (await call.server(target.file)).require("calls");
-    const declaration = await (direction === "out" ? requireDeclaration : declarationOf)(call, target);
+  async run({ snapshot, servers }, [target], { direction = "in", depth = 1 }): Promise<Calls & Reservations> {
+    await servers.for(target.file, "calls");
+    const declaration = await (direction === "out"
+      ? requireDeclaration(servers, target)
+      : declarationOf(servers, target));
     const root: Link = { ...(declaration ?? target), declaration, sites: [] };
-    const tree = await grow(call, root, depth, async (link) => {
+    const { found: tree, gaps } = await grow(root, depth, async (link) => {
       const own = link.declaration;
-      if (direction === "in") return own || link === root ? callersOf(call, link) : [];
-      return own && (link === root || isCallable(own) || !isContainer(own)) ? calleesOf(call, own) : [];
+      if (direction === "in") return own || link === root ? callersOf(servers, link) : NOTHING;
+      return own && (link === root || isCallable(own) || !isContainer(own)) ? calleesOf(servers, own) : NOTHING;
     });
     const nodeOf = ({ node, cycle, children }: Branch<Link>): CallNode => ({
       ...namedOf(node, node.declaration),
-      sites: node.sites.map((site) => hitOf(call.view, site)),
+      sites: node.sites.map((site) => hitOf(snapshot.view, site)),
       cycle,
       calls: children.map(nodeOf),
     });
-    return { direction, calls: tree.map(nodeOf), count: tree.length };
+    return { direction, calls: tree.map(nodeOf), count: tree.length, gaps };
   },
   render({ symbol, direction, calls: nodes }, text) {
     text.headline(`${symbol}: ${counted(nodes.length, direction === "in" ? "caller" : "callee")}`);

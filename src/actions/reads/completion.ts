@@ -27,20 +27,20 @@ export const completion = defineAction({
   input: pointing,
   list: "completions",
   defaultLimit: 50,
-  async run(call, input) {
+  async run({ snapshot, servers }, input) {
     const hasColumn = (input.character ?? input.column) !== undefined;
     if (!hasColumn && input.symbol === undefined) {
       const remedy = "Give `file`, `line`, and `column` or `character`.";
       throw new LspError("invalid_input", { message: "Completion needs an exact position.", remedy });
     }
-    const target = hasColumn ? undefined : await requireTarget(call, input);
-    const source = sourceAt(call, target?.file ?? input.file);
+    const target = hasColumn ? undefined : await requireTarget(servers, input);
+    const source = sourceAt(servers, target?.file ?? input.file);
     const { file } = source;
     const start = target?.end ?? pointAt(source, input);
-    const word = call.scan(file).wordAt(start);
+    const word = snapshot.parse(file).wordAt(start);
     const prefix = word ? source.text.slice(word.start, source.offsetAt(start)) : "";
 
-    const server = (await call.server(file)).require("completion");
+    const server = await servers.for(file, "completion");
     const found = await server.request(CompletionRequest.type, server.at({ file, start }), file);
     const items = Array.isArray(found) ? found : (found?.items ?? []);
     const completions = ranked(items, prefix).map(({ label, kind = 1, detail, labelDetails }): Completion => ({
@@ -49,7 +49,14 @@ export const completion = defineAction({
       detail: detail ?? labelDetails?.description ?? labelDetails?.detail ?? "",
     }));
     const unique = uniqueBy(completions, (each) => JSON.stringify(each));
-    return { symbol: word?.name ?? "", prefix, position: positionOf(start), completions: unique, count: unique.length };
+    return {
+      symbol: word?.name ?? "",
+      prefix,
+      position: positionOf(start),
+      completions: unique,
+      count: unique.length,
+      gaps: target?.gaps,
+    };
   },
   render({ prefix, completions }, text) {
     text.headline(`${counted(completions.length, "completion")}${prefix && ` for ${prefix}`}`);

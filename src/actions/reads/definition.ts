@@ -1,13 +1,15 @@
+import { goTo } from "../../analysis/navigate.js";
+import { findReferences } from "../../analysis/references.js";
+import { pastImport } from "../../analysis/visibility.js";
 import { mapLimited } from "../../base/async.js";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { counted } from "../../base/words.js";
-import { goTo } from "../../analysis/navigate.js";
-import { pastImport } from "../../analysis/reach.js";
-import { findReferences } from "../../analysis/references.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Snapshot } from "../../registry/snapshot.js";
+import { remarksOf, type Remarks, type Results } from "../../workspace/gaps.js";
 import { comparePlaces, placeKey, type Place } from "../../workspace/source.js";
 import { defineQuery, type Found } from "../action.js";
-import { hitOf, type Hit } from "../answers.js";
+import { hitOf, type Hit, type Reservations } from "../answers.js";
 import type { Target } from "../target.js";
 import type { Text } from "../text.js";
 
@@ -33,7 +35,10 @@ export const definition = defineQuery({
   example: { symbol: "Cart.total" },
   needs: ["definition"],
   answersForAll: true,
-  run: async (call, targets) => answer(call, await definitionsOf(call, targets)),
+  async run({ snapshot, servers }, targets): Promise<Definitions & Reservations> {
+    const { found, ...remarks } = await definitionsOf(servers, targets);
+    return { ...answer(snapshot, found), ...remarks };
+  },
   render: (found, text) => render("definition", found, text),
 });
 
@@ -44,7 +49,7 @@ export const typeDefinition = defineQuery({
   details: "For a variable, parameter or member, the declaration of its type. A built-in type may have none.",
   example: { file: "src/checkout.ts", line: 6, symbol: "cart" },
   needs: ["typeDefinition"],
-  run: async (call, [target]) => answer(call, await goTo(call, "typeDefinition", target)),
+  run: async ({ snapshot, servers }, [target]) => answer(snapshot, await goTo(servers, "typeDefinition", target)),
   render: (found, text) => render("type definition", found, text),
 });
 
@@ -56,35 +61,45 @@ export const implementations = defineQuery({
     "The references are checked first, which loads the packages and tests in which an implementation could hide.",
   example: { symbol: "Priced" },
   needs: ["implementation"],
-  async run(call, [target]) {
-    const own = (await call.server(target.file)).require("implementation").slot;
-    const { references } = await findReferences(call, target);
-    const elsewhere = own.placement.choice.spec.servesAnyRoot ? [] : references.filter(({ file }) => call.owns(file));
-    const starts = [...groupBy([target, ...elsewhere], ({ file }) => call.slotFor(file)).values()];
-    const found = await mapLimited(starts, ([start]) => goTo(call, "implementation", start!));
-    return answer(call, found.flat().sort(comparePlaces));
+  async run({ snapshot, servers }, [target]): Promise<Definitions & Reservations> {
+    const own = (await servers.for(target.file, "implementation")).slot;
+    const { references, gaps } = await findReferences(servers, target);
+    const elsewhere = own.placement.choice.spec.servesAnyRoot
+      ? []
+      : references.filter(({ file }) => snapshot.owns(file));
+    const starts = [...groupBy([target, ...elsewhere], ({ file }) => servers.slotFor(file)).values()];
+    const found = await mapLimited(starts, ([start]) => goTo(servers, "implementation", start!));
+    return { ...answer(snapshot, found.flat().sort(comparePlaces)), gaps };
   },
   render: (found, text) => render("implementation", found, text),
 });
 
-export async function definitionsOf(call: Call, targets: readonly Target[]): Promise<Place[]> {
-  const found = await mapLimited(targets, async (target) => {
+export async function definitionsOf(servers: Servers, targets: readonly Target[]): Promise<Results<Place> & Remarks> {
+  const results = await mapLimited(targets, async (target) => {
     const places = target.declaration
       ? [target]
-      : await pastImport(call, await call.server(target.file), target, await goTo(call, "definition", target));
-    if (places.length > 0) return places;
-    const { name, caveats } = await call.server(target.file);
-    for (const caveat of caveats) call.notes.incomplete(caveat);
-    call.notes.warn(
-      `${name} knows no declaration for \`${target.name}\` at ${call.show(target)}. It may be built in, or unresolved: the file's diagnostics tell.`,
-    );
-    return [];
+      : await pastImport(
+          servers.snapshot,
+          await servers.for(target.file),
+          target,
+          await goTo(servers, "definition", target),
+        );
+    if (places.length > 0) return { places };
+    const { name, gaps } = await servers.for(target.file);
+    const warning = `${name} knows no declaration for \`${target.name}\` at ${servers.snapshot.show(target)}. It may be built in, or unresolved: the file's diagnostics tell.`;
+    return { places, gaps, warnings: [warning] };
   });
-  return uniqueBy(found.flat(), placeKey);
+  return {
+    found: uniqueBy(
+      results.flatMap(({ places }) => places),
+      placeKey,
+    ),
+    ...remarksOf(...results),
+  };
 }
 
-function answer(call: Call, places: Place[]): Definitions {
-  const definitions = uniqueBy(places, placeKey).map((place) => hitOf(call.view, place));
+function answer(snapshot: Snapshot, places: Place[]): Definitions {
+  const definitions = uniqueBy(places, placeKey).map((place) => hitOf(snapshot.view, place));
   return { definition: definitions[0] ?? null, definitions, count: definitions.length };
 }
 

@@ -2,9 +2,10 @@ import { dependenciesOf, type Link } from "../../analysis/calls.js";
 import type { Declaration } from "../../analysis/outline.js";
 import { counted } from "../../base/words.js";
 import { workbenchOf } from "../../edits/plan.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Results } from "../../workspace/gaps.js";
 import { defineQuery } from "../action.js";
-import { hitOf, namedOf, type Hit, type Named } from "../answers.js";
+import { hitOf, namedOf, type Hit, type Named, type Reservations } from "../answers.js";
 import { requireDeclaration } from "../target.js";
 
 export interface Dependency extends Named {
@@ -23,14 +24,18 @@ export const dependencies = defineQuery({
   input: {},
   list: "dependencies",
   nothing: { dependencies: [], count: 0 },
-  async run(call, [target]): Promise<{ dependencies: Dependency[]; count: number }> {
-    const links = await needsOf(call, await requireDeclaration(call, target, "calls"));
+  async run({ snapshot, servers }, [target]): Promise<{ dependencies: Dependency[]; count: number } & Reservations> {
+    const { found: links, gaps } = await needsOf(servers, await requireDeclaration(servers, target, "calls"));
     const entries = links.map((link) => ({
       ...namedOf(link, link.declaration),
-      external: !call.owns(link.file),
-      sites: link.sites.map((site) => hitOf(call.view, site)),
+      external: !snapshot.owns(link.file),
+      sites: link.sites.map((site) => hitOf(snapshot.view, site)),
     }));
-    return { dependencies: entries.sort((a, b) => Number(a.external) - Number(b.external)), count: entries.length };
+    return {
+      dependencies: entries.sort((a, b) => Number(a.external) - Number(b.external)),
+      count: entries.length,
+      gaps,
+    };
   },
   render({ symbol, dependencies: entries }, text) {
     text.headline(`${symbol}: ${counted(entries.length, "dependency", "dependencies")}`);
@@ -38,7 +43,11 @@ export const dependencies = defineQuery({
   },
 });
 
-export async function needsOf(call: Call, declaration: Declaration): Promise<Link[]> {
-  const { language } = (await call.server(declaration.file)).require("calls");
-  return dependenciesOf(call, declaration, await language.refactorings?.freeNames?.(workbenchOf(call), declaration));
+export async function needsOf(servers: Servers, declaration: Declaration): Promise<Results<Link>> {
+  const { language } = await servers.for(declaration.file, "calls");
+  return dependenciesOf(
+    servers,
+    declaration,
+    await language.refactorings?.freeNames?.(workbenchOf(servers), declaration),
+  );
 }

@@ -2,7 +2,7 @@ import { check, checkDirectory, type Checked } from "../../analysis/diagnostics.
 import { groupBy } from "../../base/collections.js";
 import { LspError } from "../../base/errors.js";
 import { clipped, counted } from "../../base/words.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
 import { statIfPresent } from "../../workspace/stamp.js";
 import { defineAction } from "../action.js";
 import { diagnosticOf, type Diagnostic } from "../answers.js";
@@ -20,11 +20,11 @@ export const diagnostics = defineAction({
   input: optional("file", "symbols"),
   batch: "files",
   list: "diagnostics",
-  async run(call, { file }) {
-    const { findings, files } = await checkPath(call, file);
-    const all = findings.map((each) => diagnosticOf(call.view, each));
+  async run({ snapshot, servers }, { file }) {
+    const { findings, files, gaps } = await checkPath(servers, file);
+    const all = findings.map((each) => diagnosticOf(snapshot.view, each));
     const sorted = all.sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
-    return { diagnostics: sorted, count: sorted.length, files_checked: files.length };
+    return { diagnostics: sorted, count: sorted.length, files_checked: files.length, gaps };
   },
   isFailure: (answer) => answer.diagnostics.some(({ severity }) => severity === "error"),
   render({ diagnostics: found, files_checked, file, complete }, text) {
@@ -37,11 +37,10 @@ export const diagnostics = defineAction({
   },
 });
 
-/** Checks a file, a directory or the root. What the check fell short of makes the answer incomplete. */
-export async function checkPath(call: Call, file = call.root): Promise<Checked> {
+/** Checks a file, a directory or the root. */
+export async function checkPath(servers: Servers, file = servers.snapshot.root): Promise<Checked> {
   const isDirectory = statIfPresent(file)?.isDirectory();
-  const checked = await (isDirectory ? checkDirectory(call, file) : check(call, [sourceAt(call, file).file]));
-  for (const gap of checked.gaps) call.notes.incomplete(gap);
+  const checked = await (isDirectory ? checkDirectory(servers, file) : check(servers, [sourceAt(servers, file).file]));
   if (checked.files.length > 0 || checked.gaps.length > 0) return checked;
   throw new LspError("not_found", {
     message: `${file} holds no file that a checker looks at, so nothing was checked.`,

@@ -1,6 +1,6 @@
 import { hoverAt } from "../../analysis/navigate.js";
 import { defineQuery } from "../action.js";
-import { locationOf, positionOf, type Location, type Position } from "../answers.js";
+import { locationOf, positionOf, type Location, type Position, type Reservations } from "../answers.js";
 
 export interface Hover {
   position: Position | null;
@@ -17,12 +17,19 @@ export const hover = defineQuery({
   needs: ["hover"],
   input: {},
   nothing: { position: null, location: null, contents: "" },
-  async run(call, [target], input): Promise<Hover> {
-    const contents = await hoverAt(call, target);
-    if (!contents) call.notes.warn(`The server has nothing to say about \`${target.name}\` at ${call.show(target)}.`);
+  async run({ snapshot, servers }, [target], input): Promise<Hover & Reservations> {
+    const contents = await hoverAt(servers, target);
+    const warnings = contents
+      ? []
+      : [`The server has nothing to say about \`${target.name}\` at ${snapshot.show(target)}.`];
     const { character, column } = input;
     const asked = character ?? (column === undefined ? target.start.character : column - 1);
-    return { position: positionOf({ ...target.start, character: asked }), location: locationOf(target), contents };
+    return {
+      position: positionOf({ ...target.start, character: asked }),
+      location: locationOf(target),
+      contents,
+      warnings,
+    };
   },
   render({ symbol, location, contents }, text) {
     text.headline(location ? `${symbol} at ${text.at(location)}` : symbol);

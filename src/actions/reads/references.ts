@@ -1,8 +1,14 @@
-import { countByFile, findReferences, mentionsOf, type Mention } from "../../analysis/references.js";
+import {
+  findReferences,
+  mentionsOf,
+  stringMentions,
+  type Mention,
+  type StringMention,
+} from "../../analysis/references.js";
 import { counted } from "../../base/words.js";
 import { placeKey } from "../../workspace/source.js";
 import { defineQuery } from "../action.js";
-import { hitOf, locationOf, type Hit, type Location } from "../answers.js";
+import { hitOf, locationOf, unresolvedIn, type Hit, type Location, type Reservations } from "../answers.js";
 import { optional } from "../parameters.js";
 
 export interface References {
@@ -10,7 +16,9 @@ export interface References {
   count: number;
   declarations: Location[];
   mentions: Mention[];
-  in_strings: Mention[];
+  in_strings: StringMention[];
+  /** The places that may be uses, and could not be resolved. */
+  unresolved: Hit[];
 }
 
 export const references = defineQuery({
@@ -22,17 +30,19 @@ export const references = defineQuery({
   needs: ["references"],
   input: optional("include_declaration"),
   list: "references",
-  nothing: { references: [], count: 0, declarations: [], mentions: [], in_strings: [] },
-  async run(call, [target], { include_declaration = true }): Promise<References> {
-    const found = await findReferences(call, target);
+  nothing: { references: [], count: 0, declarations: [], mentions: [], in_strings: [], unresolved: [] },
+  async run({ snapshot, servers }, [target], { include_declaration = true }): Promise<References & Reservations> {
+    const found = await findReferences(servers, target);
     const declared = new Set(found.declarations.map(placeKey));
     const wanted = found.references.filter((each) => include_declaration || !declared.has(placeKey(each)));
     return {
-      references: wanted.map((each) => hitOf(call.view, each)),
+      references: wanted.map((each) => hitOf(snapshot.view, each)),
       count: wanted.length,
       declarations: found.declarations.map(locationOf),
-      mentions: mentionsOf(call, target.name, target.file),
-      in_strings: countByFile(call, found.quoted),
+      mentions: mentionsOf(servers, target.name, target.file),
+      in_strings: stringMentions(snapshot, found.quoted),
+      unresolved: unresolvedIn(snapshot.view, found.gaps),
+      gaps: found.gaps,
     };
   },
   render({ symbol, references: hits, declarations, mentions, in_strings }, text) {

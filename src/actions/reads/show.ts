@@ -1,14 +1,16 @@
 import { extentOf } from "../../analysis/extent.js";
 import { hoverAt } from "../../analysis/navigate.js";
-import { findReferences } from "../../analysis/references.js";
+import { findReferences, type References } from "../../analysis/references.js";
 import { mapLimited } from "../../base/async.js";
 import { groupBy } from "../../base/collections.js";
 import { displayPath } from "../../base/paths.js";
 import { counted, listed } from "../../base/words.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Snapshot } from "../../registry/snapshot.js";
+import { remarksOf, type Remarks } from "../../workspace/gaps.js";
 import { placeKey } from "../../workspace/source.js";
 import { defineQuery } from "../action.js";
-import { hitOf, namedOf, type Named } from "../answers.js";
+import { hitOf, namedOf, type Named, type Reservations } from "../answers.js";
 import { declarationOf, type Target } from "../target.js";
 import { definitionsOf } from "./definition.js";
 
@@ -34,9 +36,13 @@ export const show = defineQuery({
   list: "definitions",
   answersForAll: true,
   nothing: { definition: null, definitions: [], count: 0 },
-  async run(call, targets): Promise<{ definition: Shown | null; definitions: Shown[]; count: number }> {
-    const definitions = await mapLimited(targets, (target) => describe(call, target), 2);
-    return { definition: definitions[0] ?? null, definitions, count: definitions.length };
+  async run(
+    { servers },
+    targets,
+  ): Promise<{ definition: Shown | null; definitions: Shown[]; count: number } & Reservations> {
+    const described = await mapLimited(targets, (target) => describe(servers, target), 2);
+    const definitions = described.map(({ shown }) => shown);
+    return { definition: definitions[0] ?? null, definitions, count: definitions.length, ...remarksOf(...described) };
   },
   render({ symbol, definitions }, text) {
     const head = (each: Shown) => `${each.kind} ${each.path} ${text.at(each)}`;
@@ -65,18 +71,21 @@ export const show = defineQuery({
   },
 });
 
-async function describe(call: Call, target: Target): Promise<Shown> {
-  const { slot } = await call.server(target.file);
-  const declaration = await declarationOf(call, target);
-  const place = declaration ?? (await definitionsOf(call, [target]))[0] ?? target;
-  const hover = slot.supports("hover") ? await hoverAt(call, target) : "";
+async function describe(servers: Servers, target: Target): Promise<{ shown: Shown } & Remarks> {
+  const { snapshot } = servers;
+  const { slot } = await servers.for(target.file);
+  const declaration = await declarationOf(servers, target);
+  const defined = declaration ? { found: [declaration], gaps: [] } : await definitionsOf(servers, [target]);
+  const [place = target] = defined.found;
+  const hover = slot.supports("hover") ? await hoverAt(servers, target) : "";
   const fenced = [...hover.matchAll(/```.*\n([^]*?)\n?```/g)];
   const signature = fenced.find((match) => match[1]?.includes(target.name)) ?? fenced[0];
   const prose = signature ? hover.slice(signature.index + signature[0].length) : hover;
-  const extent = declaration && (await extentOf(call, declaration));
-  const { text } = call.view.find(place.file) ?? { text: "" };
+  const extent = declaration && (await extentOf(servers, declaration));
+  const { text } = snapshot.view.find(place.file) ?? { text: "" };
   const comment = extent ? text.slice(extent.docStart, extent.start).trim() : "";
-  return {
+  const uses = slot.supports("references") ? await findReferences(servers, target) : undefined;
+  const shown = {
     ...namedOf({ ...place, name: declaration?.name ?? target.name }, declaration),
     signature: signature?.[1]?.trim() ?? "",
     docs:
@@ -84,19 +93,17 @@ async function describe(call: Call, target: Target): Promise<Shown> {
         .replace(/^\s*-{3,}\s*$/gm, "")
         .replace(/\n{3,}/g, "\n\n")
         .trim() || comment,
-    source: extent ? text.slice(extent.start, extent.end) : hitOf(call.view, place).context.trim(),
-    references: slot.supports("references") ? await tallyOf(call, target) : null,
+    source: extent ? text.slice(extent.start, extent.end) : hitOf(snapshot.view, place).context.trim(),
+    references: uses ? tallyOf(snapshot, uses) : null,
   };
+  return { shown, ...remarksOf(defined, uses ?? {}) };
 }
 
-async function tallyOf(call: Call, target: Target): Promise<Shown["references"]> {
-  const { references, declarations } = await findReferences(call, target);
+function tallyOf(snapshot: Snapshot, { references, declarations }: References): Shown["references"] {
   const declared = new Set(declarations.map(placeKey));
   const uses = references.filter((each) => !declared.has(placeKey(each)));
   const files = [...groupBy(uses, ({ file }) => file)].map(([file, own]) => {
-    const relative = displayPath(call.view.workspace.root, file);
-    const test = TESTS.test(relative) || call.catalog.languageOf(file)?.testFiles?.test(relative) === true;
-    return { file, count: own.length, test };
+    return { file, count: own.length, test: TESTS.test(displayPath(snapshot.view.workspace.root, file)) };
   });
   const in_tests = files.reduce((sum, { count, test }) => sum + (test ? count : 0), 0);
   return { count: uses.length, in_tests, files: files.sort((a, b) => b.count - a.count) };

@@ -1,12 +1,14 @@
 import { mapLimited } from "../../base/async.js";
+import type { Caller } from "../../base/caller.js";
 import { isInside } from "../../base/paths.js";
 import { canInstall } from "../../installers/index.js";
-import type { Call } from "../../registry/call.js";
 import { locateServer } from "../../registry/choice.js";
+import { rootOf } from "../../registry/roots.js";
 import { projectOf, type ServerState, type Slot } from "../../registry/slot.js";
-import { defineAction, type Action } from "../action.js";
-import { optional } from "../parameters.js";
 import { statIfPresent } from "../../workspace/stamp.js";
+import { defineAction, type Action } from "../action.js";
+import type { Reservations } from "../answers.js";
+import { optional } from "../parameters.js";
 
 export interface ServerStatus {
   language: string;
@@ -37,30 +39,31 @@ export function statusAction(actions: () => readonly Action[]) {
     details: "Without `file`, every language and every running server. It never installs or starts anything.",
     example: { file: "src/cart.ts" },
     input: optional("file"),
-    anchor: (_setting, { file }) => file ?? null,
-    async run(call, { file }): Promise<Status> {
+    anchor: (_call, { file }) => file ?? null,
+    async run(context, { file }): Promise<Status & Reservations> {
+      const { snapshot, servers } = context;
       const describe = async (slot: Slot) => ({
-        ...(await statusOf(call, slot)),
-        capabilities: capabilitiesOf(call, slot, actions()),
+        ...(await statusOf(context.caller, slot)),
+        capabilities: capabilitiesOf(context.caller, slot, actions()),
       });
       const stats = file === undefined ? undefined : statIfPresent(file);
-      if (file !== undefined && !stats) call.notes.warn(`${file} does not exist. This is what such a file would get.`);
-      if (file !== undefined && !stats?.isDirectory()) return describe(call.slotFor(file));
-      const { registry, catalog, caller, scope } = call.setting;
-      const { workspace } = call.view;
+      const warnings = stats ? [] : [`${file} does not exist. This is what such a file would get.`];
+      if (file !== undefined && !stats?.isDirectory()) return { ...(await describe(servers.slotFor(file))), warnings };
+      const { registry, catalog, caller, scope } = context;
+      const { workspace } = snapshot.view;
       const { boundary } = scope;
-      const directory = file ?? call.root;
+      const directory = file ?? snapshot.root;
       // A daemon also runs the servers of callers that stand in other projects.
       const isOurs = (slot: Slot) =>
         boundary
           ? isInside(boundary, slot.placement.root) || isInside(slot.placement.root, boundary)
-          : slot.placement.workspace === workspace || scope.acquaintance.slots.has(slot);
+          : slot.placement.workspace === workspace || scope.seen.slots.has(slot);
       const slots = catalog.languages.map((language) =>
-        registry.slot(caller, catalog, workspace, language, registry.rootOf(workspace, catalog, language, directory)),
+        registry.slot(caller, catalog, workspace, language, rootOf(workspace, language, directory)),
       );
       const running = registry.slots.filter((slot) => slot.state !== "stopped" && isOurs(slot));
       return {
-        root: call.root,
+        root: snapshot.root,
         languages: await mapLimited(slots, describe),
         servers: await mapLimited(running, describe),
       };
@@ -83,10 +86,10 @@ export function statusAction(actions: () => readonly Action[]) {
   });
 }
 
-export async function statusOf(call: Call, slot: Slot): Promise<Omit<ServerStatus, "capabilities">> {
+export async function statusOf(caller: Caller, slot: Slot): Promise<Omit<ServerStatus, "capabilities">> {
   const { language, root, workspace, choice } = slot.placement;
   const { client, state } = slot;
-  const project = projectOf(call.caller, root, workspace);
+  const project = projectOf(caller, root, workspace);
   const executable =
     state === "stopped" || !client ? (await locateServer(choice, project))[0] : client.launch.executable;
   // Some servers give a whole build record as their version.
@@ -96,7 +99,7 @@ export async function statusOf(call: Call, slot: Slot): Promise<Omit<ServerStatu
     lsp_server: choice.spec.name,
     reason: choice.reason,
     installed: executable !== undefined,
-    installable: canInstall(choice.spec, call.caller) || executable?.origin.startsWith("bundled") === true,
+    installable: canInstall(choice.spec, caller) || executable?.origin.startsWith("bundled") === true,
     root,
     state,
     version: (/\bv(\d+\.\d+[\w.-]*)/.exec(stated) ?? /(\d+\.\d+[\w.-]*)/.exec(stated))?.[1] ?? null,
@@ -118,9 +121,9 @@ export function serverText({
   return `${lsp_server}${version ? ` ${version}` : ""} (${origin})`;
 }
 
-function capabilitiesOf({ caller }: Call, slot: Slot, actions: readonly Action[]): string[] {
+function capabilitiesOf(caller: Caller, slot: Slot, actions: readonly Action[]): string[] {
   const isAble = ({ needs = [] }: Action) =>
-    typeof needs === "function" ? needs(slot) : needs.every((each) => slot.supports(each));
+    typeof needs === "function" ? needs(slot) : needs.every((each) => slot.supports(each) || slot.companionFor(each));
   return actions
     .filter((action) => isAble(action) && !(caller.readOnly && action.effect === "write"))
     .map(({ name }) => name);

@@ -1,13 +1,13 @@
-import { isLinkage } from "../../analysis/lookup.js";
 import { isCallable, isContainer, isNested, outlineOf, type Declaration } from "../../analysis/outline.js";
 import { searchSymbols } from "../../analysis/search.js";
 import { LspError } from "../../base/errors.js";
 import { isInside } from "../../base/paths.js";
 import { counted } from "../../base/words.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Snapshot } from "../../registry/snapshot.js";
 import { statIfPresent } from "../../workspace/stamp.js";
 import { defineAction } from "../action.js";
-import { namedOf, rangeOf, type Named, type Range } from "../answers.js";
+import { namedOf, rangeOf, type Named, type Range, type Reservations } from "../answers.js";
 import { optional } from "../parameters.js";
 import { sourceAt } from "../target.js";
 import { flattened } from "../trees.js";
@@ -28,7 +28,10 @@ export const symbols = defineAction({
   input: optional("file", "symbols", "query", "depth"),
   batch: "files",
   list: "symbols",
-  async run(call, { file, query, depth }) {
+  async run(
+    { snapshot, servers },
+    { file, query, depth },
+  ): Promise<{ query?: string; symbols: SymbolEntry[]; count: number } & Reservations> {
     if (file === undefined && !query?.trim()) {
       const remedy = "Give `file` for an outline, or `query` to search.";
       throw new LspError("invalid_input", { message: "symbols needs a file or a query.", remedy });
@@ -36,14 +39,15 @@ export const symbols = defineAction({
     const entryOf = (each: Declaration, levels: number): SymbolEntry => ({
       ...namedOf(each, each),
       range: rangeOf(each.range),
-      children: levels > 1 ? shown(call, each.children, depth).map((child) => entryOf(child, levels - 1)) : [],
+      children: levels > 1 ? shown(snapshot, each.children, depth).map((child) => entryOf(child, levels - 1)) : [],
     });
-    const found = query?.trim()
-      ? (await searchSymbols(call, query.trim(), filesAt(call, file))).map((each) => entryOf(each, depth ?? 1))
-      : shown(call, (await outlineOf(call, sourceAt(call, file).file)).top, depth).map((each) =>
-          entryOf(each, depth ?? Infinity),
-        );
-    return { ...(query && { query }), symbols: found, count: found.length };
+    if (query?.trim()) {
+      const { found, gaps } = await searchSymbols(servers, query.trim(), filesAt(servers, file));
+      return { query, symbols: found.map((each) => entryOf(each, depth ?? 1)), count: found.length, gaps };
+    }
+    const { top, gaps } = await outlineOf(servers, sourceAt(servers, file).file);
+    const entries = shown(snapshot, top, depth).map((each) => entryOf(each, depth ?? Infinity));
+    return { symbols: entries, count: entries.length, gaps };
   },
   render({ query, file = "", symbols: found }, text) {
     if (query) {
@@ -63,17 +67,21 @@ export const symbols = defineAction({
 });
 
 /** The declarations that an outline shows: no imports, and no locals unless a depth was asked for. */
-export function shown(call: Call, declarations: readonly Declaration[], depth: number | undefined): Declaration[] {
+export function shown(
+  snapshot: Snapshot,
+  declarations: readonly Declaration[],
+  depth: number | undefined,
+): Declaration[] {
   const isNamedBlock = (each: Declaration) => (isCallable(each) || isContainer(each)) && !/[\s(<]/.test(each.name);
   const inFunction = ({ parent }: Declaration): boolean =>
     parent !== undefined && (isCallable(parent) || (isNested(parent) && inFunction(parent)));
   return declarations.filter(
-    (each) => !isLinkage(call, each) && (depth !== undefined || !inFunction(each) || isNamedBlock(each)),
+    (each) => !snapshot.inImportOrExport(each) && (depth !== undefined || !inFunction(each) || isNamedBlock(each)),
   );
 }
 
-function filesAt(call: Call, file: string | undefined): string[] | undefined {
+function filesAt(servers: Servers, file: string | undefined): string[] | undefined {
   if (file === undefined) return undefined;
-  if (!statIfPresent(file)?.isDirectory()) return [sourceAt(call, file).file];
-  return call.view.textFiles().filter((each) => isInside(file, each));
+  if (!statIfPresent(file)?.isDirectory()) return [sourceAt(servers, file).file];
+  return servers.snapshot.view.textFiles().filter((each) => isInside(file, each));
 }

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { relativesOf, type Direction } from "../../analysis/hierarchy.js";
-import { spelling } from "../../analysis/navigate.js";
 import { declarationAt } from "../../analysis/outline.js";
 import { mapLimited } from "../../base/async.js";
 import { counted } from "../../base/words.js";
+import { NOTHING, type Gap } from "../../workspace/gaps.js";
 import type { Place } from "../../workspace/source.js";
 import { defineQuery } from "../action.js";
-import { namedOf, type Named } from "../answers.js";
+import { namedOf, type Named, type Reservations } from "../answers.js";
 import { optional } from "../parameters.js";
 import { declarationOf } from "../target.js";
 import { flattened, grow, type Branch } from "../trees.js";
@@ -27,26 +27,29 @@ export const typeHierarchy = defineQuery({
   summary: "a type's supertypes or subtypes",
   details: "Both, unless `direction` names one. `depth` follows them further (default 1).",
   example: { symbol: "Cart", direction: "supertypes" },
-  needs: (slot) => slot.supports("typeHierarchy") || slot.placement.language.outline?.heritage !== undefined,
+  needs: (slot) => slot.supports("typeHierarchy") || slot.placement.language.symbols?.listsSupertypes === true,
   input: { direction: z.enum([...DIRECTIONS, "out", "in"]).optional(), ...optional("depth") },
   nothing: { supertypes: [], subtypes: [], count: 0 },
-  async run(call, [target], { direction, depth = 1 }): Promise<Hierarchy> {
-    const root: Place = (await declarationOf(call, target)) ?? target;
+  async run({ snapshot, servers }, [target], { direction, depth = 1 }): Promise<Hierarchy & Reservations> {
+    const root: Place = (await declarationOf(servers, target)) ?? target;
     const nodeOf = async ({ node, cycle, children }: Branch<Place>): Promise<TypeNode> => {
-      const declaration = call.owns(node.file) ? await declarationAt(call, node) : undefined;
-      const named = namedOf({ ...node, name: declaration?.name ?? spelling(call, node) }, declaration);
+      const declaration = snapshot.owns(node.file) ? await declarationAt(servers, node) : undefined;
+      const named = namedOf({ ...node, name: declaration?.name ?? snapshot.textAt(node) }, declaration);
       return { ...named, cycle, children: await mapLimited(children, nodeOf) };
     };
     const asked = direction === "out" ? "supertypes" : direction === "in" ? "subtypes" : direction;
     const answer: Hierarchy = { count: 0 };
+    const gaps: Gap[] = [];
     for (const each of asked ? [asked] : DIRECTIONS) {
       const next = async (place: Place) =>
-        place === root || call.owns(place.file) ? relativesOf(call, place, each) : [];
-      const nodes = await mapLimited(await grow(call, root, depth, next), nodeOf);
+        place === root || snapshot.owns(place.file) ? relativesOf(servers, place, each) : NOTHING;
+      const tree = await grow(root, depth, next);
+      const nodes = await mapLimited(tree.found, nodeOf);
+      gaps.push(...tree.gaps);
       answer[each] = nodes;
       answer.count += nodes.length;
     }
-    return answer;
+    return { ...answer, gaps };
   },
   render(answer, text) {
     const sides = DIRECTIONS.flatMap((each) =>

@@ -1,16 +1,16 @@
+import path from "node:path";
 import { z } from "zod";
 import type { Declaration } from "../../analysis/outline.js";
 import { invalid } from "../../base/errors.js";
 import { isInside, realPath } from "../../base/paths.js";
-import type { Call } from "../../registry/call.js";
 import { outside } from "../../registry/scope.js";
+import type { Context } from "../context.js";
 import { requireDeclaration, requireTarget, type Target } from "../target.js";
-import path from "node:path";
 
 /** One function of the script interface: its parameters by name, and what it does with their values. */
 export interface Operation<Result> {
   parameters: Record<string, z.ZodType>;
-  run(call: Call, args: Record<string, unknown>): Promise<Result>;
+  run(context: Context, args: Record<string, unknown>): Promise<Result>;
 }
 
 export const text = z.string();
@@ -19,9 +19,9 @@ export const symbolIn = { file: name, symbolPath: name };
 
 export function operation<Shape extends Record<string, z.ZodType>, Result>(
   parameters: Shape,
-  run: (call: Call, args: z.output<z.ZodObject<Shape>>) => Result | Promise<Result>,
+  run: (context: Context, args: z.output<z.ZodObject<Shape>>) => Result | Promise<Result>,
 ): Operation<Result> {
-  return { parameters, run: async (call, args) => run(call, args as z.output<z.ZodObject<Shape>>) };
+  return { parameters, run: async (context, args) => run(context, args as z.output<z.ZodObject<Shape>>) };
 }
 
 /** Scripts are not type-checked, so their arguments are checked here. */
@@ -42,18 +42,25 @@ export function checkedArguments(
 }
 
 /** A script's paths start from the root and stay inside it. It may also read a source that a server pointed to. */
-export function fileIn(call: Call, given: string, { reading = false } = {}): string {
-  const { scope } = call.setting;
-  const file = scope.resolve(path.resolve(call.root, given));
-  const pointedTo = reading && scope.acquaintance.pointedTo.get(file)?.workspace === call.view.workspace.root;
-  if (pointedTo || (isInside(call.root, file) && isInside(call.root, realPath(file)))) return file;
-  throw outside(file, call.root);
+export function fileIn(context: Context, given: string, { reading = false } = {}): string {
+  const { snapshot } = context;
+  const { scope } = context;
+  const file = scope.resolve(path.resolve(snapshot.root, given));
+  const pointedTo = reading && scope.seen.pointedTo.get(file)?.workspace === snapshot.view.workspace.root;
+  if (pointedTo || (isInside(snapshot.root, file) && isInside(snapshot.root, realPath(file)))) return file;
+  throw outside(file, snapshot.root);
 }
 
-export function targetIn(call: Call, { file, symbolPath }: { file: string; symbolPath: string }): Promise<Target> {
-  return requireTarget(call, { file: fileIn(call, file, { reading: true }), symbol: symbolPath });
+export function targetIn(
+  context: Context,
+  { file, symbolPath }: { file: string; symbolPath: string },
+): Promise<Target> {
+  return requireTarget(context.servers, { file: fileIn(context, file, { reading: true }), symbol: symbolPath });
 }
 
-export async function declarationIn(call: Call, args: { file: string; symbolPath: string }): Promise<Declaration> {
-  return requireDeclaration(call, await targetIn(call, args));
+export async function declarationIn(
+  context: Context,
+  args: { file: string; symbolPath: string },
+): Promise<Declaration> {
+  return requireDeclaration(context.servers, await targetIn(context, args));
 }

@@ -1,10 +1,9 @@
-import { isLinkage } from "../../analysis/lookup.js";
-import { resolveName, spelling } from "../../analysis/navigate.js";
-import { LspError } from "../../base/errors.js";
-import { checkWritable } from "../../edits/land.js";
+import { resolveName } from "../../analysis/navigate.js";
+import { checkWritable, withoutSubmodules } from "../../edits/commit.js";
 import { chain, type Plan } from "../../edits/plan.js";
 import type { Problem } from "../../languages/types.js";
-import { Call, Notes } from "../../registry/call.js";
+import type { Reservations } from "../answers.js";
+import type { Context } from "../context.js";
 import type { WriteOptions } from "../parameters.js";
 import { finishWrite, type Written } from "../write.js";
 import { checkedArguments, type Operation } from "./arguments.js";
@@ -26,70 +25,58 @@ export class Draft {
   #plan: Plan;
   readonly #orphans: Orphan[] = [];
 
-  constructor(private readonly call: Call) {
-    const dropped = call.caller.readOnly ? Object.keys(writes) : [];
+  constructor(private readonly context: Context) {
+    const dropped = context.caller.readOnly ? Object.keys(writes) : [];
     this.functions = Object.keys({ ...reads, ...writes }).filter((name) => !dropped.includes(name));
     this.unavailable = Object.fromEntries(dropped.map((name) => [name, "polylsp is in read-only mode"]));
-    this.#plan = { view: call.view };
+    this.#plan = { view: context.snapshot.view, names: { gone: [], added: [], topLevel: true } };
   }
 
-  async run(name: string, values: unknown[], signal = this.call.signal): Promise<unknown> {
-    const perform = async <Result>(operation: Operation<Result>) => {
+  async run(name: string, values: unknown[], signal = this.context.signal): Promise<unknown> {
+    const servers = this.context.servers.on(this.#plan.view, { signal });
+    const { snapshot } = servers;
+    const perform = <Result>(operation: Operation<Result>) => {
       const args = checkedArguments(name, operation, values);
-      const call = new Call({ ...this.call.setting, signal }, this.#plan.view, new Notes(), false);
-      return { result: await Call.surviving(() => operation.run(call, args)), call };
+      return servers.retrying(() => operation.run({ ...this.context, snapshot, servers, signal }, args));
     };
-    const { notes } = this.call;
-    if (Object.hasOwn(reads, name)) {
-      const { result, call } = await perform<unknown>(reads[name as keyof typeof reads]);
-      if (call.notes.gaps.size > 0) {
-        const remedy = "Remove the cause, or catch this error in the script and treat the answer as unknown.";
-        throw new LspError("incomplete", {
-          message: `The answer may be partial. ${[...call.notes.gaps].join(" ")}`,
-          remedy,
-        });
-      }
-      for (const warning of call.notes.warnings) notes.warn(warning);
-      return result;
-    }
+    if (Object.hasOwn(reads, name)) return perform<unknown>(reads[name as keyof typeof reads]);
 
-    const { result: step, call } = await perform(writes[name as keyof typeof writes]);
-    const files = [...new Set([...call.view.overlay.keys(), ...step.view.overlay.keys()])];
-    const changed = files.filter((file) => call.view.find(file) !== step.view.find(file)).sort();
-    for (const file of changed) checkWritable(call, file, call.root);
-    for (const warning of call.notes.warnings) notes.warn(warning);
-    for (const gap of call.notes.gaps) notes.incomplete(gap);
+    const step = withoutSubmodules(await perform(writes[name as keyof typeof writes]));
+    const files = [...new Set([...snapshot.view.overlay.keys(), ...step.view.overlay.keys()])];
+    const changed = files.filter((file) => snapshot.view.find(file) !== step.view.find(file)).sort();
+    for (const file of changed) checkWritable(snapshot, file, snapshot.root);
     const deferred = name === "deleteSymbol" ? (step.problems ?? []) : undefined;
     for (const problem of deferred ?? []) {
       const { file, start } = problem;
       this.#orphans.push({
         file,
-        name: spelling(call.on(step.view), problem),
+        name: snapshot.on(step.view).textAt(problem),
         line: step.view.read(file).line(start.line),
       });
     }
     this.#plan = chain(this.#plan, deferred ? { ...step, problems: [] } : step);
-    return changed.map((file) => call.show(file));
+    return changed.map((file) => snapshot.show(file));
   }
 
   /** Verifies all the writes together, and applies them if that was asked for. */
-  async finish(options: WriteOptions): Promise<Written> {
-    const orphaned = options.verify === false ? [] : await Call.surviving(() => this.#stillOrphaned());
+  async finish(options: WriteOptions): Promise<Written & Reservations> {
+    const orphaned = options.verify === false ? [] : await this.context.servers.retrying(() => this.#stillOrphaned());
     const problems = [...(this.#plan.problems ?? []), ...orphaned];
-    return finishWrite(this.call, "script", { ...this.#plan, problems }, options);
+    return finishWrite(this.context, "script", { ...this.#plan, problems }, options);
   }
 
   async #stillOrphaned(): Promise<Problem[]> {
-    const call = this.call.on(this.#plan.view);
+    const servers = this.context.servers.on(this.#plan.view);
+    const { snapshot } = servers;
     const problems: Problem[] = [];
     for (const orphan of this.#orphans) {
       const file = this.#plan.moves?.find(({ from }) => from === orphan.file)?.to ?? orphan.file;
-      const source = call.view.find(file);
-      for (const { start, end } of source ? call.scan(file).occurrences(orphan.name) : []) {
+      const source = snapshot.view.find(file);
+      for (const { start, end } of source ? snapshot.parse(file).occurrences(orphan.name) : []) {
         const place = source!.place(start, end);
-        if (source!.line(place.start.line) !== orphan.line || call.scan(file).regionAt(start) !== "code") continue;
-        const found = await resolveName(call, await call.server(file), place);
-        if (found.some((each) => !call.owns(each.file) || !isLinkage(call, each))) continue;
+        if (source!.line(place.start.line) !== orphan.line || snapshot.parse(file).regionAt(start) !== "code") continue;
+        const found = await resolveName(snapshot, await servers.for(file), place);
+        if (found.some((each) => !snapshot.owns(each.file) || !snapshot.inImportOrExport(each))) continue;
         problems.push({ ...place, message: `\`${orphan.name}\` was deleted, and is still used here.` });
       }
     }

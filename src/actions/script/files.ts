@@ -4,41 +4,48 @@ import { invalid, LspError, systemCode } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { isInside } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/words.js";
-import type { Call } from "../../registry/call.js";
+import type { Snapshot } from "../../registry/snapshot.js";
+import type { Results } from "../../workspace/gaps.js";
 import type { Place } from "../../workspace/source.js";
 import { hitOf } from "../answers.js";
 import type { Entry, TextMatch } from "./api.js";
 
-export function entryOf(call: Call, { file, start }: Place): Entry {
-  return { file: call.show(file), line: start.line + 1, column: start.character + 1 };
+export function entryOf(snapshot: Snapshot, { file, start }: Place): Entry {
+  return { file: snapshot.show(file), line: start.line + 1, column: start.character + 1 };
 }
 
-export function lineEntryOf(call: Call, place: Place): Entry & { context: string } {
-  return { ...entryOf(call, place), context: hitOf(call.view, place).context };
+export function lineEntryOf(snapshot: Snapshot, place: Place): Entry & { context: string } {
+  return { ...entryOf(snapshot, place), context: hitOf(snapshot.view, place).context };
 }
 
 /** A file's text. One that would not survive being written back is refused. */
-export function readText(call: Call, file: string): string {
-  const source = call.view.read(file);
+export function readText(snapshot: Snapshot, file: string): string {
+  const source = snapshot.view.read(file);
   if (source.validUtf8) return source.text;
-  throw invalid(`${call.show(file)} is not text in UTF-8.`, "Convert it to UTF-8, or leave it out of the script.");
+  throw invalid(`${snapshot.show(file)} is not text in UTF-8.`, "Convert it to UTF-8, or leave it out of the script.");
 }
 
-export function filesMatching(call: Call, files: readonly string[], glob: string | undefined): string[] {
-  const own = files.filter((file) => isInside(call.root, file));
+export function filesMatching(snapshot: Snapshot, files: readonly string[], glob: string | undefined): string[] {
+  const own = files.filter(
+    (file) => isInside(snapshot.root, file) && !snapshot.view.workspace.tree.files.get(file)?.ignored,
+  );
   if (glob === undefined) return own;
   const pattern = glob.replace(/^\.\//, "");
   const matches = picomatch(pattern, { dot: true, basename: !pattern.includes("/") });
   const directory = `${pattern.replace(/\/$/, "")}/`;
-  return bounded(() => own.filter((file) => matches(call.show(file)) || `${call.show(file)}/`.startsWith(directory)));
+  return bounded(() =>
+    own.filter((file) => matches(snapshot.show(file)) || `${snapshot.show(file)}/`.startsWith(directory)),
+  );
 }
 
-export function searchText(call: Call, pattern: string | RegExp, glob: string | undefined): TextMatch[] {
+export function searchText(snapshot: Snapshot, pattern: string | RegExp, glob: string | undefined): Results<TextMatch> {
   const flags = typeof pattern === "string" ? "" : pattern.flags.replace(/[gmy]/g, "");
   const expression = new RegExp(typeof pattern === "string" ? escapeRegExp(pattern) : pattern.source, `${flags}gm`);
-  const isWanted = (file: string) => filesMatching(call, [file], glob).length > 0;
-  for (const gap of call.view.workspace.blindSpots(isWanted)) call.notes.incomplete(gap);
-  const sources = filesMatching(call, call.view.textFiles(), glob).flatMap((file) => call.view.find(file) ?? []);
+  const isWanted = (file: string) => filesMatching(snapshot, [file], glob).length > 0;
+  const gaps = snapshot.view.workspace.searchGaps(isWanted);
+  const sources = filesMatching(snapshot, snapshot.view.textFiles(), glob).flatMap(
+    (file) => snapshot.view.find(file) ?? [],
+  );
   const found: [Place, string][] = [];
   bounded(() => {
     for (const source of sources) {
@@ -48,7 +55,7 @@ export function searchText(call: Call, pattern: string | RegExp, glob: string | 
     }
   });
   if (found.length <= limits.textMatches)
-    return found.map(([place, match]) => ({ ...lineEntryOf(call, place), match }));
+    return { found: found.map(([place, match]) => ({ ...lineEntryOf(snapshot, place), match })), gaps };
   const remedy = "Narrow the pattern, or give a glob.";
   throw new LspError("limit_exceeded", { message: `There are more than ${limits.textMatches} matches.`, remedy });
 }

@@ -2,15 +2,16 @@ import { DocumentHighlightKind, DocumentHighlightRequest } from "vscode-language
 import { z } from "zod";
 import { calleesOf, callersOf, type Link } from "../../analysis/calls.js";
 import type { Finding } from "../../analysis/diagnostics.js";
-import { isLinkage } from "../../analysis/lookup.js";
-import { spelling } from "../../analysis/navigate.js";
 import { declarationAt, outlineOf, ownerOf, type Declaration } from "../../analysis/outline.js";
 import { findReferences } from "../../analysis/references.js";
 import { searchSymbols } from "../../analysis/search.js";
 import { mapLimited } from "../../base/async.js";
 import { groupBy } from "../../base/collections.js";
+import { LspError } from "../../base/errors.js";
 import { textOf } from "../../edits/declarations.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Snapshot } from "../../registry/snapshot.js";
+import { sentencesOf, type Gap, type Results } from "../../workspace/gaps.js";
 import { placeKey, type Place } from "../../workspace/source.js";
 import { definitionsOf } from "../reads/definition.js";
 import { needsOf } from "../reads/dependencies.js";
@@ -23,63 +24,96 @@ import type { Problem, Reference, Related, ScriptReads, SymbolInfo } from "./api
 import { declarationIn, fileIn, name, operation, symbolIn, targetIn, type Operation } from "./arguments.js";
 import { entryOf, filesMatching, lineEntryOf, readText, searchText } from "./files.js";
 
+/** A script has no place to show a gap, so a read that has one throws. */
+function whole<Result extends { gaps: Gap[] }>(snapshot: Snapshot, result: Result): Result {
+  if (result.gaps.length === 0) return result;
+  throw new LspError("incomplete", {
+    message: `The answer may be partial. ${sentencesOf(snapshot.root, result.gaps).join(" ")}`,
+    remedy: "Remove the cause, or catch this error in the script and treat the answer as unknown.",
+  });
+}
+
 export const reads: { [Name in keyof ScriptReads]: Operation<Awaited<ReturnType<ScriptReads[Name]>>> } = {
-  readFile: operation({ file: name }, (call, { file }) => readText(call, fileIn(call, file, { reading: true }))),
-  listFiles: operation({ glob: name.optional() }, (call, { glob }) =>
-    filesMatching(call, call.view.files(), glob).map((file) => call.show(file)),
+  readFile: operation({ file: name }, (context, { file }) =>
+    readText(context.snapshot, fileIn(context, file, { reading: true })),
+  ),
+  listFiles: operation({ glob: name.optional() }, ({ snapshot }, { glob }) =>
+    filesMatching(snapshot, snapshot.view.files(), glob).map((file) => snapshot.show(file)),
   ),
   searchText: operation(
     { pattern: z.union([name, z.instanceof(RegExp)]), glob: name.optional() },
-    (call, { pattern, glob }) => searchText(call, pattern, glob),
+    ({ snapshot }, { pattern, glob }) => whole(snapshot, searchText(snapshot, pattern, glob)).found,
   ),
-  getSymbols: operation({ file: name, depth: z.int().min(0).optional() }, async (call, { file, depth }) => {
-    const { top } = await outlineOf(call, sourceAt(call, fileIn(call, file, { reading: true })).file);
-    return flattened(shown(call, top, depth), ({ children }) => shown(call, children, depth))
+  getSymbols: operation({ file: name, depth: z.int().min(0).optional() }, async (context, { file, depth }) => {
+    const { snapshot, servers } = context;
+    const { top } = whole(
+      snapshot,
+      await outlineOf(servers, sourceAt(servers, fileIn(context, file, { reading: true })).file),
+    );
+    return flattened(shown(snapshot, top, depth), ({ children }) => shown(snapshot, children, depth))
       .filter(({ level }) => level < Math.max(1, depth ?? Infinity))
-      .map(({ node }) => infoOf(call, node, node));
+      .map(({ node }) => infoOf(snapshot, node, node));
   }),
-  getSymbolBody: operation(symbolIn, async (call, args) => textOf(call, await declarationIn(call, args))),
-  findSymbol: operation({ query: name }, async (call, { query }) =>
-    (await searchSymbols(call, query)).map((each) => infoOf(call, each, each)),
+  getSymbolBody: operation(symbolIn, async (context, args) =>
+    textOf(context.servers, await declarationIn(context, args)),
   ),
-  findReferences: operation(symbolIn, async (call, args) => referencesOf(call, await targetIn(call, args))),
-  goToDefinition: operation(symbolIn, async (call, args) =>
-    mapLimited(await definitionsOf(call, [await targetIn(call, args)]), async (place) =>
-      infoOf(call, place, hasOutline(call, place.file) ? await declarationAt(call, place) : undefined),
+  findSymbol: operation({ query: name }, async ({ snapshot, servers }, { query }) =>
+    whole(snapshot, await searchSymbols(servers, query)).found.map((each) => infoOf(snapshot, each, each)),
+  ),
+  findReferences: operation(symbolIn, async (context, args) =>
+    referencesOf(context.servers, await targetIn(context, args)),
+  ),
+  goToDefinition: operation(symbolIn, async (context, args) =>
+    mapLimited(
+      whole(context.snapshot, await definitionsOf(context.servers, [await targetIn(context, args)])).found,
+      async (place) =>
+        infoOf(
+          context.snapshot,
+          place,
+          hasOutline(context.servers, place.file) ? await declarationAt(context.servers, place) : undefined,
+        ),
     ),
   ),
-  incomingCalls: operation(symbolIn, async (call, args) => {
-    const target = await targetIn(call, args);
-    (await call.server(target.file)).require("calls");
-    return related(call, await callersOf(call, target));
+  incomingCalls: operation(symbolIn, async (context, args) => {
+    const { snapshot, servers } = context;
+    const target = await targetIn(context, args);
+    await servers.for(target.file, "calls");
+    return related(snapshot, await callersOf(servers, target));
   }),
-  outgoingCalls: operation(symbolIn, async (call, args) => {
-    const declaration = await declarationIn(call, args);
-    (await call.server(declaration.file)).require("calls");
-    return related(call, await calleesOf(call, declaration));
+  outgoingCalls: operation(symbolIn, async (context, args) => {
+    const { snapshot, servers } = context;
+    const declaration = await declarationIn(context, args);
+    await servers.for(declaration.file, "calls");
+    return related(snapshot, await calleesOf(servers, declaration));
   }),
-  getDependencies: operation(symbolIn, async (call, args) =>
-    related(call, await needsOf(call, await declarationIn(call, args))),
+  getDependencies: operation(symbolIn, async (context, args) =>
+    related(context.snapshot, await needsOf(context.servers, await declarationIn(context, args))),
   ),
-  getDiagnostics: operation({ file: name.optional() }, async (call, { file }) =>
-    problems(call, (await checkPath(call, file && fileIn(call, file))).findings),
+  getDiagnostics: operation({ file: name.optional() }, async (context, { file }) =>
+    problems(
+      context.snapshot,
+      whole(context.snapshot, await checkPath(context.servers, file && fileIn(context, file))).findings,
+    ),
   ),
-  checkProject: operation({}, async (call) =>
-    problems(call, (await checkPath(call)).findings).filter(({ severity }) => severity === "error"),
+  checkProject: operation({}, async ({ snapshot, servers }) =>
+    problems(snapshot, whole(snapshot, await checkPath(servers)).findings).filter(
+      ({ severity }) => severity === "error",
+    ),
   ),
-  help: operation({}, (call) => scriptReference(call.caller.readOnly)),
+  help: operation({}, (context) => scriptReference(context.caller.readOnly)),
 };
 
-async function referencesOf(call: Call, target: Place): Promise<Reference[]> {
-  const { references, declarations } = await findReferences(call, target);
+async function referencesOf(servers: Servers, target: Place): Promise<Reference[]> {
+  const { snapshot } = servers;
+  const { references, declarations } = whole(snapshot, await findReferences(servers, target));
   const declared = new Set(declarations.map(placeKey));
   const perFile = await mapLimited([...groupBy(references, ({ file }) => file)], async ([file, places]) => {
-    const outline = hasOutline(call, file) ? await outlineOf(call, file) : undefined;
-    const written = outline && (await writtenAt(call, places[0]!));
+    const outline = hasOutline(servers, file) ? await outlineOf(servers, file) : undefined;
+    const written = outline && (await writtenAt(servers, places[0]!));
     return places.map((place) => {
-      const isImport = call.owns(file) && isLinkage(call, place);
+      const isImport = snapshot.owns(file) && snapshot.inImportOrExport(place);
       return {
-        ...lineEntryOf(call, place),
+        ...lineEntryOf(snapshot, place),
         symbolPath: (outline && !isImport && ownerOf(outline, place.start)?.path.join("/")) || "",
         isDeclaration: declared.has(placeKey(place)),
         isImport,
@@ -91,8 +125,8 @@ async function referencesOf(call: Call, target: Place): Promise<Reference[]> {
 }
 
 /** The places in one file where the symbol is written to, if the server tells reads from writes. */
-async function writtenAt(call: Call, place: Place): Promise<Set<string> | undefined> {
-  const server = await call.server(place.file);
+async function writtenAt(servers: Servers, place: Place): Promise<Set<string> | undefined> {
+  const server = await servers.for(place.file);
   if (!server.slot.supports("documentHighlight")) return undefined;
   const found =
     (await server.request(DocumentHighlightRequest.type, server.at(place), place.file, { passing: true })) ?? [];
@@ -101,30 +135,32 @@ async function writtenAt(call: Call, place: Place): Promise<Set<string> | undefi
   return new Set(writes.map(({ range }) => placeKey({ file: place.file, start: range.start })));
 }
 
-function hasOutline(call: Call, file: string): boolean {
+function hasOutline(servers: Servers, file: string): boolean {
   return (
-    call.owns(file) && call.catalog.languageOf(file) !== undefined && call.slotFor(file).supports("documentSymbol")
+    servers.snapshot.owns(file) &&
+    servers.snapshot.languageOf(file) !== undefined &&
+    servers.slotFor(file).supports("documentSymbol")
   );
 }
 
-function infoOf(call: Call, place: Place, declaration: Declaration | undefined): SymbolInfo {
-  const own = declaration?.name ?? spelling(call, place);
+function infoOf(snapshot: Snapshot, place: Place, declaration: Declaration | undefined): SymbolInfo {
+  const own = declaration?.name ?? snapshot.textAt(place);
   const { kind = "unknown", path = [own], range = place } = declaration ?? {};
-  return { ...entryOf(call, place), name: own, symbolPath: path.join("/"), kind, endLine: range.end.line + 1 };
+  return { ...entryOf(snapshot, place), name: own, symbolPath: path.join("/"), kind, endLine: range.end.line + 1 };
 }
 
-function related(call: Call, links: Link[]): Related[] {
-  return links.map((link) => ({
-    ...infoOf(call, link, link.declaration),
+function related(snapshot: Snapshot, links: Results<Link>): Related[] {
+  return whole(snapshot, links).found.map((link) => ({
+    ...infoOf(snapshot, link, link.declaration),
     name: link.name,
-    external: !call.owns(link.file),
-    sites: link.sites.map((site) => lineEntryOf(call, site)),
+    external: !snapshot.owns(link.file),
+    sites: link.sites.map((site) => lineEntryOf(snapshot, site)),
   }));
 }
 
-function problems(call: Call, findings: Finding[]): Problem[] {
+function problems(snapshot: Snapshot, findings: Finding[]): Problem[] {
   return findings.map((each) => ({
-    ...lineEntryOf(call, each),
+    ...lineEntryOf(snapshot, each),
     severity: each.severity,
     code: each.code,
     message: each.message,

@@ -1,5 +1,6 @@
 import { abortable } from "../../base/async.js";
 import { invalid } from "../../base/errors.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { defineAction } from "../action.js";
 import { transactions } from "../context.js";
 import { writing } from "../parameters.js";
@@ -35,11 +36,12 @@ export function transactionOf<Result>(
     details: "",
     example: {},
     effect: "script",
+    queued: true,
     input: writing,
     render() {},
-    async run(call, options) {
-      const draft = new Draft(call);
-      const holding: { workspace: typeof call.view.workspace | undefined } = { workspace: call.view.workspace };
+    async run(context, options) {
+      const draft = new Draft(context);
+      const holding: { workspace: Workspace | undefined } = { workspace: context.snapshot.view.workspace };
       const failures: { promise: Watched<unknown>; error: unknown }[] = [];
       let queue: Promise<unknown> = Promise.resolve();
       const enqueue = (name: string, args: unknown[]) => {
@@ -61,7 +63,7 @@ export function transactionOf<Result>(
       try {
         const running = transactions.run(holding, async () => work(lsp as unknown as ScriptApi));
         running.catch(onThrow);
-        const result = await abortable(running, call.signal);
+        const result = await abortable(running, context.signal);
         await drain();
         const lost = failures.find(({ promise }) => !promise.awaited);
         if (lost) throw lost.error;

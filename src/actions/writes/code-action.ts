@@ -1,7 +1,8 @@
 import { LspError } from "../../base/errors.js";
 import { closeMatches, counted, listed } from "../../base/words.js";
 import { codeActionsAt, planCodeAction } from "../../edits/code-actions.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
+import type { Remarks } from "../../workspace/gaps.js";
 import type { Place } from "../../workspace/source.js";
 import { defineAction } from "../action.js";
 import { optional, pointing, writing, type AnyInput } from "../parameters.js";
@@ -18,9 +19,10 @@ export const codeAction = defineAction({
   needs: ["codeAction"],
   input: { ...pointing, ...optional("range", "only", "title"), ...writing },
   list: "actions",
-  async run(call, input) {
-    const place = await placeOf(call, input);
-    const offered = await codeActionsAt(call, place, input.only);
+  async run(context, input) {
+    const { snapshot, servers } = context;
+    const place = await placeOf(servers, input);
+    const offered = await codeActionsAt(servers, place, input.only);
     const actions = offered.map(({ title, kind = "", isPreferred = false }) => ({
       title,
       kind,
@@ -29,8 +31,8 @@ export const codeAction = defineAction({
     const choices = { actions, count: actions.length };
     const { title } = input;
     if (title === undefined) {
-      if (input.apply_edits) call.notes.warn("Nothing was written, as no `title` picks a choice.");
-      return { ...choices, title: null, ...describeWrite(call, []) };
+      const warnings = input.apply_edits ? ["Nothing was written, as no `title` picks a choice."] : [];
+      return { ...choices, title: null, ...describeWrite(snapshot, []), gaps: place.gaps, warnings };
     }
     const exact = offered.filter((each) => each.title === title).slice(0, 1);
     const matching = exact[0]
@@ -40,7 +42,7 @@ export const codeAction = defineAction({
     if (!chosen || matching.length > 1) {
       const titles = (chosen ? matching : offered).map((each) => each.title);
       throw new LspError(chosen ? "ambiguous" : "not_found", {
-        message: `${chosen ? "Several code actions" : "No code action"} at ${call.show(place)} ${chosen ? "have" : "has"} the title "${title}".`,
+        message: `${chosen ? "Several code actions" : "No code action"} at ${snapshot.show(place)} ${chosen ? "have" : "has"} the title "${title}".`,
         remedy:
           titles.length > 0
             ? `Choose from: ${listed(
@@ -51,8 +53,8 @@ export const codeAction = defineAction({
         suggestions: closeMatches(title, titles),
       });
     }
-    const plan = await planCodeAction(call, place.file, chosen);
-    return { ...choices, title: chosen.title, ...(await finishWrite(call, "code_action", plan, input)) };
+    const plan = await planCodeAction(servers, place.file, chosen);
+    return { ...choices, title: chosen.title, ...(await finishWrite(context, "code_action", plan, input, place)) };
   },
   render(answer, text) {
     if (answer.title !== null) return renderWrite(answer.title, answer, text);
@@ -62,9 +64,9 @@ export const codeAction = defineAction({
   },
 });
 
-async function placeOf(call: Call, input: AnyInput): Promise<Place> {
-  if (input.symbol !== undefined) return requireTarget(call, input);
-  const source = sourceAt(call, input.file);
+async function placeOf(servers: Servers, input: AnyInput): Promise<Place & Remarks> {
+  if (input.symbol !== undefined) return requireTarget(servers, input);
+  const source = sourceAt(servers, input.file);
   const { file } = source;
   if (input.range) return { file, start: pointAt(source, input.range.start), end: pointAt(source, input.range.end) };
   const hasColumn = (input.character ?? input.column) !== undefined;

@@ -3,7 +3,7 @@ import type { Declaration } from "../../analysis/outline.js";
 import { mentionsOf } from "../../analysis/references.js";
 import { planDelete, planInsert, planReplace } from "../../edits/declarations.js";
 import type { Plan } from "../../edits/plan.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
 import { defineAction } from "../action.js";
 import { parameters, pointing, writing } from "../parameters.js";
 import { requireDeclaration, requireTarget } from "../target.js";
@@ -24,14 +24,14 @@ export const insertBefore = withText(
   "insert_before",
   "insert declarations before one",
   "`text` goes above the declaration and its doc comment, and is indented to fit.",
-  (call, declaration, given) => planInsert(call, declaration, given, "before"),
+  (servers, declaration, given) => planInsert(servers, declaration, given, "before"),
 );
 
 export const insertAfter = withText(
   "insert_after",
   "insert declarations after one",
   "`text` goes below the declaration, and is indented to fit.",
-  (call, declaration, given) => planInsert(call, declaration, given, "after"),
+  (servers, declaration, given) => planInsert(servers, declaration, given, "after"),
 );
 
 export const deleteSymbol = defineAction({
@@ -42,11 +42,17 @@ export const deleteSymbol = defineAction({
   effect: "write",
   needs: ["documentSymbol", "references"],
   input: { ...pointing, ...writing },
-  async run(call, input) {
-    const declaration = await requireDeclaration(call, await requireTarget(call, input), "references");
-    const plan = await planDelete(call, declaration);
-    const mentions = mentionsOf(call, declaration.name, declaration.file);
-    return { symbol: declaration.path.join("."), ...(await finishWrite(call, "delete_symbol", plan, input)), mentions };
+  async run(context, input) {
+    const { servers } = context;
+    const target = await requireTarget(servers, input);
+    const declaration = await requireDeclaration(servers, target, "references");
+    const plan = await planDelete(servers, declaration);
+    const mentions = mentionsOf(servers, declaration.name, declaration.file);
+    return {
+      symbol: declaration.path.join("."),
+      ...(await finishWrite(context, "delete_symbol", plan, input, target)),
+      mentions,
+    };
   },
   render: (answer, out) => renderWrite(`delete ${answer.symbol}`, answer, out, () => out.mentions(answer.mentions)),
 });
@@ -55,7 +61,7 @@ function withText<Name extends string>(
   name: Name,
   summary: string,
   details: string,
-  plan: (call: Call, declaration: Declaration, text: string) => Promise<Plan>,
+  plan: (servers: Servers, declaration: Declaration, text: string) => Promise<Plan>,
   sample = "export const REDUCED_RATE = 0.05;",
 ) {
   return defineAction({
@@ -66,9 +72,11 @@ function withText<Name extends string>(
     effect: "write",
     needs: ["documentSymbol"],
     input: { ...pointing, text, ...writing },
-    async run(call, input) {
-      const declaration = await requireDeclaration(call, await requireTarget(call, input));
-      const written = await finishWrite(call, name, await plan(call, declaration, input.text), input);
+    async run(context, input) {
+      const { servers } = context;
+      const target = await requireTarget(servers, input);
+      const declaration = await requireDeclaration(servers, target);
+      const written = await finishWrite(context, name, await plan(servers, declaration, input.text), input, target);
       return { symbol: declaration.path.join("."), ...written };
     },
     render: (answer, out) =>

@@ -1,5 +1,6 @@
 import { LspError } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import { remarksOf } from "../../workspace/gaps.js";
 import { defineAction } from "../action.js";
 import { parameters, writing } from "../parameters.js";
 import { Draft } from "../script/draft.js";
@@ -13,7 +14,7 @@ export const execute = defineAction({
   example: { code: '(await lsp.findReferences("src/cart.ts", "Cart/total")).map((each) => each.symbolPath)' },
   effect: "script",
   input: { code: parameters.code, ...writing },
-  async run(call, input) {
+  async run(context, input) {
     const { code } = input;
     if (code.length > limits.scriptLength) {
       throw new LspError("limit_exceeded", {
@@ -22,18 +23,18 @@ export const execute = defineAction({
       });
     }
     const { runScript } = await import("../../sandbox/index.js");
-    const draft = new Draft(call);
+    const draft = new Draft(context);
     const { result, logs, warnings } = await runScript({
-      ...call.caller.script,
+      ...context.caller.script,
       code,
       functions: draft.functions,
       unavailable: draft.unavailable,
       call: (name, args, signal) => draft.run(name, args, signal),
-      signal: call.signal,
+      signal: context.signal,
     });
-    for (const warning of warnings) call.notes.warn(warning);
     try {
-      return { result, logs, ...(await draft.finish(input)) };
+      const written = await draft.finish(input);
+      return { result, logs, ...written, ...remarksOf({ warnings }, written) };
     } catch (cause) {
       if (!(cause instanceof LspError)) throw cause;
       throw new LspError(cause.code, { message: cause.message, remedy: cause.remedy, logs, cause });

@@ -1,4 +1,4 @@
-import { checkWritable } from "../../edits/land.js";
+import { checkWritable } from "../../edits/commit.js";
 import { planMove } from "../../edits/move-file.js";
 import { defineAction } from "../action.js";
 import { parameters, writing } from "../parameters.js";
@@ -13,11 +13,11 @@ export const moveFile = defineAction({
   effect: "write",
   needs: ["moveFile"],
   input: { file: parameters.file, to: parameters.to, ...writing },
-  async run(call, input) {
+  async run(context, input) {
     const { file: from, to } = input;
-    checkWritable(call, to);
-    const plan = await planMove(call, { from, to });
-    return { to, ...(await finishWrite(call, "move_file", plan, input)), mentions: plan.mentions };
+    checkWritable(context.snapshot, to);
+    const plan = await planMove(context.servers, { from, to });
+    return { to, ...(await finishWrite(context, "move_file", plan, input)), mentions: plan.mentions };
   },
   render: (answer, text) =>
     renderWrite(`move ${text.path(answer.file ?? "")} to ${text.path(answer.to)}`, answer, text, () =>

@@ -1,4 +1,4 @@
-import { countByFile, mentionsOf } from "../../analysis/references.js";
+import { mentionsOf, stringMentions } from "../../analysis/references.js";
 import { planRename } from "../../edits/rename.js";
 import { defineAction } from "../action.js";
 import { parameters, pointing, writing } from "../parameters.js";
@@ -14,16 +14,17 @@ export const rename = defineAction({
   effect: "write",
   needs: ["rename"],
   input: { ...pointing, new_name: parameters.new_name, ...writing },
-  async run(call, input) {
-    const target = await requireTarget(call, input);
-    const plan = await planRename(call, target, input.new_name, input.verify !== false);
-    const mentions = mentionsOf(call.on(plan.view), target.name, target.file);
+  async run(context, input) {
+    const { snapshot, servers } = context;
+    const target = await requireTarget(servers, input);
+    const plan = await planRename(servers, target, input.new_name, input.verify !== false);
+    const mentions = mentionsOf(servers.on(plan.view), target.name, target.file);
     return {
       symbol: target.name,
       new_name: input.new_name,
-      ...(await finishWrite(call, "rename", plan, input)),
+      ...(await finishWrite(context, "rename", plan, input, target)),
       mentions,
-      in_strings: countByFile(call, plan.quoted),
+      in_strings: stringMentions(snapshot, plan.quoted),
     };
   },
   render: (answer, text) =>

@@ -1,7 +1,7 @@
 import { planAddImports, planFormat, planOrganizeImports } from "../../edits/code-actions.js";
 import type { Plan } from "../../edits/plan.js";
 import type { Feature } from "../../languages/types.js";
-import type { Call } from "../../registry/call.js";
+import type { Servers } from "../../registry/servers.js";
 import { defineAction } from "../action.js";
 import { parameters, writing } from "../parameters.js";
 import { sourceAt } from "../target.js";
@@ -27,7 +27,7 @@ export const format = onFile("format", "formatting", planFormat, {
 function onFile<Name extends string>(
   name: Name,
   feature: Feature,
-  plan: (call: Call, file: string) => Promise<Plan>,
+  plan: (servers: Servers, file: string) => Promise<Plan>,
   words: { summary: string; details: string },
 ) {
   return defineAction({
@@ -37,7 +37,8 @@ function onFile<Name extends string>(
     effect: "write",
     needs: [feature],
     input: { file: parameters.file, ...writing },
-    run: async (call, input) => finishWrite(call, name, await plan(call, sourceAt(call, input.file).file), input),
+    run: async (context, input) =>
+      finishWrite(context, name, await plan(context.servers, sourceAt(context.servers, input.file).file), input),
     render: (answer, text) => renderWrite(`${name} ${text.path(answer.file ?? "")}`, answer, text),
   });
 }

@@ -26,7 +26,9 @@ export function checkerFor(launch: Launch) {
   const [shellcheck] = findOnPath("shellcheck", launch.env);
   const [bash] = findOnPath("bash", launch.env);
   return {
-    gaps: shellcheck ? [] : ["Only the syntax of shell scripts is checked. Put ShellCheck on PATH for more."],
+    unchecked: shellcheck
+      ? undefined
+      : { cause: "Only the syntax of shell scripts is checked.", remedy: "Put ShellCheck on PATH for more." },
     check(source: Source, signal: AbortSignal): Promise<Diagnostic[]> {
       if (shellcheck) return lint(shellcheck, source, launch, signal);
       if (bash) return parse(bash, source, launch, signal);

@@ -1,6 +1,6 @@
 import type { Location, LogMessageParams, ReferenceParams, WorkspaceEdit } from "vscode-languageserver-protocol";
-import { mapLimited } from "../../base/async.js";
 import type { Client } from "../../client/client.js";
+import { diagnoseEach } from "../../client/diagnostics.js";
 import type { Driver, Send } from "../../client/types.js";
 import { showingEveryFile } from "../drivers.js";
 import { checkerFor } from "./checkers.js";
@@ -15,11 +15,8 @@ export function driver(client: Client): Driver {
   return {
     ...showingEveryFile(client, (signal) => client.channel.until(() => configured, signal)),
     requests: { "textDocument/references": references },
-    diagnostics: async (files, view, signal) =>
-      new Map(
-        await mapLimited(files, async (file) => [file, await checker.check(view.read(file), signal)] as const, 4),
-      ),
-    diagnosticGaps: () => checker.gaps,
+    diagnostics: (files, { view, signal }) => diagnoseEach(files, (file) => checker.check(view.read(file), signal)),
+    unchecked: checker.unchecked,
   };
 }
 

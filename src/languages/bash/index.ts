@@ -1,8 +1,9 @@
-import { anyOf, navigation, words } from "../common.js";
+import { navigation } from "../common.js";
 import { bashLanguageServer } from "../pins/bash-language-server.js";
 import type { Language } from "../types.js";
 import { driver } from "./driver.js";
-import { disguise, noteSourcing } from "./sourcing.js";
+import { disguise, sourcingGaps } from "./sourcing.js";
+import { syntax } from "./syntax.js";
 
 export const bash: Language = {
   id: "bash",
@@ -32,16 +33,6 @@ export const bash: Language = {
       }),
     },
   ],
-  syntax: {
-    identifier: /[\p{L}_][\p{L}\d_]*(?:::[\p{L}\d_]+)*/u,
-    keywords: words("case coproc do done elif else esac fi for function if in select then time until while"),
-    comment: /(?<![^\s;&|(])#.*/,
-    string: anyOf(/\\./, /"(?:\\[\s\S]|[^"\\])*"/, /'[^']*'/),
-    declarationPrefix: /\b(?:export|readonly|local|declare|typeset)(?:[ \t]+-\w+)*[ \t]+$/,
-    accessor: /(?!)/,
-  },
-  outline: {
-    mayDeclare: (before, after) => /\bfunction\s+$/.test(before) || /^(\s*\(\s*\)|\+?=)/.test(after),
-  },
-  refactorings: { updateImports: async (bench, _requested, moves) => noteSourcing(bench, moves) },
+  syntax,
+  refactorings: { updateImports: async ({ view }, _requested, moves) => ({ view, gaps: sourcingGaps(view, moves) }) },
 };

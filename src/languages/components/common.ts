@@ -3,25 +3,26 @@ import path from "node:path";
 import type { DocumentSymbol } from "vscode-languageserver-protocol";
 import { ancestors } from "../../base/paths.js";
 import type { Driver, Send } from "../../client/types.js";
+import type { Gap } from "../../workspace/gaps.js";
 import type { Syntax } from "../../workspace/syntax.js";
 import type { FileEvent } from "../../workspace/tree.js";
 import { semantics } from "../common.js";
 import type { Feature, Language, Project } from "../types.js";
 import { typescript } from "../typescript/index.js";
-import { markupLiterals, type Dialect } from "./markup.js";
+import { plainGrammar } from "../typescript/syntax.js";
+import { componentModules } from "./modules.js";
 
 /** What Vue's and Svelte's files have in common: markup around a TypeScript or JavaScript module. */
 export const component = {
-  embeds: [typescript.id],
-  imports: /\.([cm]?[jt]sx?|json)$/,
   rootMarkers: typescript.rootMarkers,
   environment: typescript.environment,
-  outline: { ...typescript.outline, mayDeclare },
+  symbols: { listsSupertypes: true },
+  modules: componentModules,
   refactorings: { renameText: typescript.refactorings?.renameText },
 } satisfies Partial<Language>;
 
-export function syntaxOf(dialect: Dialect): Syntax {
-  return { ...typescript.syntax, literals: (text) => markupLiterals(text, dialect) };
+export function syntaxOf(framework: string): Syntax {
+  return { ...typescript.syntax, grammar: { name: framework, queries: ["markup", framework], embeds: plainGrammar } };
 }
 
 export const componentFeatures: readonly Feature[] = [...semantics, "moveFile"];
@@ -33,15 +34,14 @@ export function reshapesProject({ file, type, packages }: FileEvent): boolean {
 }
 
 /** Without the framework's types, a server leaves out the uses in markup and says nothing. */
-export function caveatsFor({ root, view }: Project, framework: string): string[] {
+export function frameworkGaps({ root, view }: Project, framework: string): Gap[] {
   const directories = new Set(
     view.files().flatMap((file) => (file.startsWith(root) && file.endsWith(`.${framework}`) ? path.dirname(file) : [])),
   );
   const has = (directory: string) => existsSync(path.join(directory, "node_modules", framework));
   if ([...directories].every((directory) => [...ancestors(directory)].some(has))) return [];
-  return [
-    `The package ${framework} is not installed in ${root}, so uses in markup may be missed. Install the project's dependencies.`,
-  ];
+  const cause = `The package ${framework} is not installed in ${root}, so uses in markup may be missed.`;
+  return [{ kind: "project", places: [root], cause, remedy: "Install the project's dependencies." }];
 }
 
 /** The declarations in a component's scripts. Its tags and style rules would otherwise answer to names. */
@@ -51,12 +51,3 @@ export const scriptOutline: Driver["requests"] = {
     return (symbols ?? []).flatMap(({ name, children = [] }) => (/^script\b/.test(name) ? children : []));
   },
 };
-
-function mayDeclare(before: string, after: string): boolean {
-  const follows =
-    /\b(?:function[\s*]*|(?:class|interface|type|enum|namespace)\s+|(?:const|let|var)\s(?:[^;=]*[{[,:.]|\s*)\s*)$/;
-  const startsMember = /(?:^|[\n{,;])[ \t]*(?:(?:async|static|get|set|public|protected|private|readonly)\s+)*$/;
-  // A call can look like the start of a method, but it is not followed by a body or a return type.
-  const isMember = /^[?!]?\s*(?::|=(?!=)|(?:<.*>)?\((?:.*\)\s*[:{]|\s*\n))/;
-  return follows.test(before) || (startsMember.test(before) && isMember.test(after));
-}

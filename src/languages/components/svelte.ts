@@ -6,14 +6,14 @@ import type { Executable } from "../../installers/types.js";
 import { View, type Overlay } from "../../workspace/view.js";
 import { svelteServer } from "../pins/svelteserver.js";
 import type { Language, Start } from "../types.js";
-import { caveatsFor, component, componentFeatures, reshapesProject, scriptOutline, syntaxOf } from "./common.js";
+import { component, componentFeatures, frameworkGaps, reshapesProject, scriptOutline, syntaxOf } from "./common.js";
 
 export const svelte: Language = {
   ...component,
   id: "svelte",
   title: "Svelte",
   extensions: { ".svelte": "svelte" },
-  syntax: syntaxOf({ opening: "{" }),
+  syntax: syntaxOf("svelte"),
   servers: [
     {
       ...svelteServer,
@@ -26,7 +26,9 @@ export const svelte: Language = {
       configure: (start) => ({
         executable: withoutWrites(start),
         initializationOptions: { isTrusted: !start.untrusted },
-        caveats: start.untrusted ? [UNTRUSTED] : caveatsFor(start, "svelte"),
+        gaps: start.untrusted
+          ? [{ kind: "project", places: [start.root], ...UNTRUSTED }]
+          : frameworkGaps(start, "svelte"),
       }),
     },
   ],
@@ -62,8 +64,11 @@ function driver(client: Client): Driver {
   };
 }
 
-const UNTRUSTED =
-  "The project is untrusted, so its svelte.config.js and its own Svelte compiler were not loaded, and newer syntax may be misread.";
+const UNTRUSTED = {
+  remedy: "If you trust it, repeat the call without `--untrusted`.",
+  cause:
+    "The project is untrusted, so its svelte.config.js and its own Svelte compiler were not loaded, and newer syntax may be misread.",
+};
 
 /** The server copies its type shims into the project's node_modules, unless it seems to find them there already. */
 const SHIMS_IN_PLACE = String.raw`

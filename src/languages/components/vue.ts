@@ -1,21 +1,18 @@
 import { createRequire } from "node:module";
 import path from "node:path";
-import type { Diagnostic } from "vscode-languageserver-protocol";
 import { realPath } from "../../base/paths.js";
-import type { Client } from "../../client/client.js";
-import { pullDiagnostics } from "../../client/diagnostics.js";
-import { Session } from "../../client/session.js";
+import { diagnoseEach } from "../../client/diagnostics.js";
 import type { Driver } from "../../client/types.js";
 import { vueLanguageServer } from "../pins/vue-language-server.js";
 import type { Language } from "../types.js";
-import { caveatsFor, component, componentFeatures, reshapesProject, scriptOutline, syntaxOf } from "./common.js";
+import { component, componentFeatures, frameworkGaps, reshapesProject, scriptOutline, syntaxOf } from "./common.js";
 
 export const vue: Language = {
   ...component,
   id: "vue",
   title: "Vue",
   extensions: { ".vue": "vue" },
-  syntax: syntaxOf({ opening: "{{", directive: /^(v-|[:@#.])/ }),
+  syntax: syntaxOf("vue"),
   servers: [
     {
       ...vueLanguageServer,
@@ -32,22 +29,17 @@ export const vue: Language = {
         const tsdk = path.dirname(createRequire(realPath(script)).resolve("typescript"));
         return {
           initializationOptions: { typescript: { tsdk, disableAutoImportCache: true }, vue: { hybridMode: false } },
-          caveats: caveatsFor(start, "vue"),
+          gaps: frameworkGaps(start, "vue"),
         };
       },
     },
   ],
 };
 
-function driver(client: Client): Driver {
+function driver(): Driver {
   return {
     requests: scriptOutline,
     // It pushes a file's diagnostics in parts, with no sign of the last. It answers a pull without advertising that.
-    async diagnostics(files, view, signal) {
-      const session = new Session(client, view, signal);
-      const found = new Map<string, Diagnostic[]>();
-      for (const file of files) found.set(file, await pullDiagnostics(session, file));
-      return found;
-    },
+    diagnostics: (files, { pull }) => diagnoseEach(files, pull, 1),
   };
 }

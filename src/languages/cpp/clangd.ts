@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { mapLimited } from "../../base/async.js";
 import type { Client } from "../../client/client.js";
+import { diagnoseEach } from "../../client/diagnostics.js";
 import type { Driver } from "../../client/types.js";
 import { Source } from "../../workspace/source.js";
 import { View, type Overlay } from "../../workspace/view.js";
@@ -28,6 +29,8 @@ export const clangdServer: ServerSpec = {
   features: [...semantics, "typeHierarchy", "addMissingImports"],
   editCommands: /^clangd\.apply(Fix|Tweak|Rename)$/,
   openDocuments: OPEN_DOCUMENTS,
+  // After twenty errors in a file, clang reports no more.
+  stopsChecking: ({ code }) => code === "fatal_too_many_errors",
   async configure(start) {
     const { root, view, directory, cache, scratch, untrusted } = start;
     const { commands: found, guessed } = await databaseOf(start);
@@ -44,8 +47,8 @@ export const clangdServer: ServerSpec = {
     return {
       args: [...clangdServer.args, ...options, "--background-index-priority=normal"],
       initializationOptions: { compilationDatabasePath: home },
+      driver: (client) => ({ ...driver(client, found, changed), unchecked: guessed }),
       behaviour: {
-        driver: (client) => ({ ...driver(client, found, changed), diagnosticGaps: () => (guessed ? [guessed] : []) }),
         restartOn({ file }) {
           if (UNIT.test(file) || HEADER.test(file)) return changed.add(file).size > MOST_CHANGES;
           const isOutput = view.workspace.tree.files.get(file)?.ignored && path.basename(file) !== DATABASE;
@@ -118,10 +121,8 @@ function driver(client: Client, commands: readonly Command[], changed: Set<strin
       shown = view.overlay;
       await takeIn([...files], view, signal);
     },
-    async diagnostics(files, view, signal) {
-      const judge = async (file: string) => [file, (await parse(view.read(file), signal)).filter(isCompilers)] as const;
-      return new Map(await mapLimited(files, judge, 4));
-    },
+    diagnostics: (files, { view, signal }) =>
+      diagnoseEach(files, async (file) => (await parse(view.read(file), signal)).filter(isCompilers)),
     requests: { "textDocument/definition": definitionIn(client) },
   };
 }

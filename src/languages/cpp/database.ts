@@ -7,9 +7,11 @@ import { ancestors, displayPath, isInside } from "../../base/paths.js";
 import { clipped } from "../../base/words.js";
 import { findOnPath } from "../../installers/index.js";
 import { statIfPresent } from "../../workspace/stamp.js";
+import { parse } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
-import { siteOf } from "../site.js";
 import type { Start } from "../types.js";
+import { workplaceOf } from "../workplace.js";
+import { syntax } from "./syntax.js";
 
 export const DATABASE = "compile_commands.json";
 export const UNIT = /\.(c|cc|cpp|cxx|c\+\+)$/i;
@@ -34,7 +36,7 @@ export interface Command {
 export interface Database {
   commands: Command[];
   /** Why the commands are a guess, with what to do. */
-  guessed?: string;
+  guessed?: { cause: string; remedy: string };
 }
 
 /** How the project's files are compiled: by its own database, by one that CMake writes for us, or by a guess. */
@@ -42,7 +44,7 @@ export async function databaseOf(start: Start): Promise<Database> {
   const { root, view, untrusted } = start;
   const guess = (why: string, remedy: string) => ({
     commands: guessedCommands(start, []),
-    guessed: `${why}, so clangd has guessed the include paths and knows none of the build's macros. ${remedy}`,
+    guessed: { cause: `${why}, so clangd has guessed the include paths and knows none of the build's macros.`, remedy },
   });
   const own = ownDatabase(root);
   const flags = view.find(path.join(root, "compile_flags.txt"))?.text;
@@ -104,25 +106,25 @@ async function fromCMake(start: Start): Promise<Command[]> {
   if (!cmake) throw new Error("there is no `cmake` on PATH");
   const reads = (file: string) => workspace.tree.files.get(file)?.ignored === false;
   const rules = { reads, outputs: /(^|\/)(_?build[^/]*|cmake-build[^/]*|bin|out)$/, builds: /^CMakeLists\.txt$/ };
-  const site = siteOf(start, rules, { kept: true });
-  const build = path.join(site.store, "build");
+  const workplace = workplaceOf(start, rules, { kept: true });
+  const build = path.join(workplace.store, "build");
   // Visual Studio's generator, the default on Windows, writes no database.
   const generator = process.platform === "win32" && !env.CMAKE_GENERATOR ? ["-G", "Ninja"] : [];
   start.progress(`Configuring ${root} with CMake`);
   const { run } = await import("../../installers/run.js");
-  const args = ["-S", site.directory, "-B", build, ...generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-Wno-dev"];
-  await run(cmake, args, { cwd: site.store, env, signal, limitMs: CMAKE_LIMIT_MS }).catch((error: unknown) => {
+  const args = ["-S", workplace.directory, "-B", build, ...generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-Wno-dev"];
+  await run(cmake, args, { cwd: workplace.store, env, signal, limitMs: CMAKE_LIMIT_MS }).catch((error: unknown) => {
     fs.rmSync(build, { recursive: true, force: true });
     throw new Error(/CMake Error[^]*/.exec(messageOf(error))?.[0] ?? messageOf(error), { cause: error });
   });
   const commands = read(path.join(build, DATABASE));
-  const copy = site.replica?.root;
+  const copy = workplace.replica?.root;
   if (copy === undefined) return commands;
 
   // The headers that it wrote among the sources stay in the copy, alone, and are sought there last.
   const entries = fs.readdirSync(copy, { recursive: true, withFileTypes: true });
   const headers = entries.filter((entry) => entry.isFile() && HEADER.test(entry.name));
-  const generated = path.join(site.store, "generated");
+  const generated = path.join(workplace.store, "generated");
   fs.rmSync(generated, { recursive: true, force: true });
   for (const header of headers.map((entry) => path.join(entry.parentPath, entry.name))) {
     if (!fs.existsSync(workspace.root + header.slice(copy.length)))
@@ -166,10 +168,11 @@ function guessedCommands({ root, view }: Start, flags: string[]): Command[] {
 function includePaths(view: View, root: string, headers: string[], units: string[]): string[] {
   const wanted = new Set<string>();
   for (const file of [...headers, ...units]) {
-    for (const [, bracket, name] of view.workspace.read(file)?.text.matchAll(/^\s*#\s*include\s*(["<])([^">]+)/gm) ??
-      []) {
-      if (!view.workspace.tree.files.has(path.resolve(path.dirname(file), name!)) || bracket === "<")
-        wanted.add(bracket! + name!);
+    const source = view.workspace.read(file);
+    for (const { start, end } of source ? parse(source, syntax).all("import.path") : []) {
+      const [bracket, name] = [source!.text[start]!, source!.text.slice(start + 1, end - 1)];
+      const isBeside = view.workspace.tree.files.has(path.resolve(path.dirname(file), name));
+      if (!isBeside || bracket === "<") wanted.add(bracket + name);
     }
   }
   // A header of the project's that is named like a system header must not take that one's place.

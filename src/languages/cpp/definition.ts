@@ -1,9 +1,15 @@
-import type { Location, SymbolInformation, TextDocumentPositionParams } from "vscode-languageserver-protocol";
-import { SymbolKind } from "vscode-languageserver-protocol";
+import {
+  SymbolKind,
+  type Location,
+  type SymbolInformation,
+  type TextDocumentPositionParams,
+} from "vscode-languageserver-protocol";
 import type { Client } from "../../client/client.js";
 import type { Send } from "../../client/types.js";
 import { holds } from "../../workspace/source.js";
+import { parse } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
+import { syntax } from "./syntax.js";
 
 interface SymbolDetails {
   definitionRange?: Location;
@@ -25,22 +31,25 @@ export function definitionIn(client: Client) {
       ?.map(({ definitionRange }) => definitionRange)
       .find((each) => each && client.fileOf(each.uri) === file && holds(each.range, position));
     if (here) return [here];
-    const line = view.find(file)?.line(position.line) ?? "";
-    const before = line.slice(0, position.character).replace(/\w*$/, "");
-    const name = /^\w*/.exec(line.slice(before.length))?.[0] ?? "";
-    if (known?.length || /^\s*#\s*include\b/.test(line) || /^(auto|override|final)$/.test(name)) return found ?? [];
+    const source = view.find(file);
+    if (known?.length || !source) return found ?? [];
+    const text = parse(source, syntax);
+    const word = text.wordAt(position);
+    if (!word || text.inImportOrExport(word.start) || ["auto", "override", "final"].includes(word.name))
+      return found ?? [];
 
     // In C, a function that is not static has its name to itself throughout the program, so that much is no guess.
-    if (/(\.|->|::)\s*$/.test(before)) return [];
+    const { name, start } = word;
+    const isMember = text.isMember(start) || ["->", "::"].some((each) => source.text.endsWith(each, start));
+    if (isMember || text.regionAt(start) !== "code") return [];
     const symbols = (await send<SymbolInformation[] | null>("workspace/symbol", { query: `::${name}` })) ?? [];
     const [only, other] = symbols.filter((each) => each.name === name);
     if (!only || other || only.kind !== SymbolKind.Function) return [];
     const home = client.fileOf(only.location.uri) ?? "";
-    const { start } = only.location.range;
-    const head = view.find(home)?.slice({ start: { line: Math.max(0, start.line - 1), character: 0 }, end: start });
+    const declaring = home.endsWith(".c") && view.find(home);
+    if (!declaring) return [];
+    const isStatic = parse(declaring, syntax).around("own.static", declaring.offsetAt(only.location.range.start));
     // Beyond its own file only a call counts, since a variable there may have the name.
-    const isCall = /^\s*\(/.test(line.slice(before.length + name.length));
-    const isVisible = home === file || (isCall && !/\bstatic\b[^;}]*$/.test(head ?? ""));
-    return home.endsWith(".c") && isVisible ? [only.location] : [];
+    return home === file || (text.isCall(word) && !isStatic) ? [only.location] : [];
   };
 }

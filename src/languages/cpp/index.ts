@@ -1,8 +1,9 @@
 import path from "node:path";
-import { anyOf, slashComments, words } from "../common.js";
+import { words } from "../common.js";
 import type { Language } from "../types.js";
 import { clangdServer } from "./clangd.js";
 import { DATABASE } from "./database.js";
+import { syntax } from "./syntax.js";
 
 export const cpp: Language = {
   id: "cpp",
@@ -15,36 +16,26 @@ export const cpp: Language = {
   },
   rootMarkers: [
     [DATABASE, "compile_flags.txt"],
-    [{ name: "CMakeLists.txt", containing: /^\s*project\s*\(/im, outermost: true }],
+    [{ name: "CMakeLists.txt", claims: (text) => /^\s*project\s*\(/im.test(text), outermost: true }],
     [{ name: "meson.build", outermost: true }, "configure.ac", ".clangd"],
   ],
   environment: /^(CC|CXX|C(XX|PP)?FLAGS|CPATH|CMAKE_\w+)$/,
   servers: [clangdServer],
-  syntax: {
-    // C++ reserves more, such as `new` and `class`. Those are names in C, and the server refuses them in C++.
-    keywords: words(`auto break case char const continue default do double else enum extern float for goto if inline
-      int long register return short signed sizeof static struct switch typedef union unsigned void volatile while
-      static_cast const_cast dynamic_cast reinterpret_cast decltype noexcept static_assert alignof alignas constexpr
-      nullptr typename catch __attribute__`),
-    comment: slashComments,
-    string: anyOf(
-      /\b(?:u8|[uUL])?R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fence>"/,
-      /"(?:\\[\s\S]|[^"\\\r\n])*"/,
-      /(?<!\d)'(?:\\.|[^'\\\r\n])+'/,
-      /(?<=#\s*include\s*)<[^>\r\n]*>/,
-    ),
-    linkage: /^[ \t]*#[ \t]*include\b.*/,
-    accessor: /(?:(?<!\.)\.|->|::)\s*$/,
-    overloads: true,
-    bareMembers: true,
-  },
-  outline: {
+  syntax,
+  symbols: {
     // A member that is defined outside its class is listed as `Cart<T>::total`.
     pathOf: (name) =>
       (name.includes("operator") ? name : name.replace(/<.*?>(?=::|$)/g, "")).split("::").filter(isNamed),
     isGroup: (name, kind) => kind === "null" || !isNamed(name),
   },
-  modules: { namesOf: (_view, file) => [path.basename(file)] },
+  modules: {
+    // Which directories are searched is the build's business, so any header of the name may be meant.
+    namesOf: (_view, file) => [path.basename(file)],
+    importsOf: (file) =>
+      file.all("import.path").map(({ start, end }) => {
+        return { start, end, name: path.basename(file.textOf(file.unquoted({ start, end }))), passes: "names" };
+      }),
+  },
   refactorings: { importFix: /^Include [<"]/ },
 };
 

@@ -1,11 +1,17 @@
 import path from "node:path";
 import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
-import { navigation, quotedStrings } from "../common.js";
+import { grammar, navigation } from "../common.js";
+import { comesOrGoes, diagnosingCopies, showingEveryFile } from "../drivers.js";
 import { someSass } from "../pins/some-sass-language-server.js";
 import type { Language } from "../types.js";
-import { comesOrGoes, diagnosingCopies, showingEveryFile } from "../drivers.js";
-import { updateImports } from "./imports.js";
+
+const CSS = grammar("css");
+/** SCSS has no grammar of its own. That of CSS finds its comments and strings, once its sigils look like letters. */
+const SCSS = {
+  ...CSS,
+  disguise: (text: string) => text.replace(/#\{[^{}"'\n]*\}|[$%]/g, (sigil) => "_".repeat(sigil.length)),
+};
 
 export const css: Language = {
   id: "css",
@@ -28,14 +34,11 @@ export const css: Language = {
       configure: () => ({ settings: { somesass: {}, editor: {} } }),
     },
   ],
-  syntax: {
-    identifier: /-{0,2}[\p{L}_][\p{L}\d_-]*/u,
-    comment: /\/\*[\s\S]*?\*\/|(?<![:(])\/\/.*/,
-    string: quotedStrings,
-    accessor: /(?!)/,
+  syntax: { grammar: (file) => (/\.scss$/i.test(file) ? SCSS : CSS), identifier: /-{0,2}[\p{L}_][\p{L}\d_-]*/u },
+  symbols: { pathOf: (name) => [name.replace(/^[$%.#](?=[\w-]+$)/, "")] },
+  refactorings: {
+    updateImports: async ({ view }, _requested, moves) => (await import("./imports.js")).updateImports(view, moves),
   },
-  outline: { pathOf: (name) => [name.replace(/^[$%.#](?=[\w-]+$)/, "")] },
-  refactorings: { updateImports: async (bench, _requested, moves) => updateImports(css.syntax, bench, moves) },
 };
 
 function driver(client: Client): Driver {
@@ -49,6 +52,9 @@ function driver(client: Client): Driver {
     ...showingEveryFile(client, scanned),
     // It goes by a URI's extension, and a copy with a place on disk would count among the references.
     ...diagnosingCopies(client, (file, copy) => `untitled:${copy}${path.extname(file)}`),
-    diagnosticGaps: () => ["Style sheets are checked one by one for syntax, not compiled. Run the build to be sure."],
+    unchecked: {
+      cause: "Style sheets are checked one by one for syntax, not compiled.",
+      remedy: "Run the build to be sure.",
+    },
   };
 }

@@ -4,10 +4,11 @@ import path from "node:path";
 import type { Range } from "vscode-languageserver-protocol";
 import { mapLimited } from "../../base/async.js";
 import { remember } from "../../base/collections.js";
-import { escapeRegExp } from "../../base/words.js";
 import type { Driver, Send } from "../../client/types.js";
 import { toUri } from "../../client/uris.js";
 import { Source } from "../../workspace/source.js";
+import { parse } from "../../workspace/syntax.js";
+import { syntax } from "./syntax.js";
 
 /** A location, or a type in a hierarchy. */
 interface Found {
@@ -71,8 +72,7 @@ function isTelling({ name, uri }: Found): boolean {
 /** A hierarchy gives no place for a type that was decompiled. */
 function nameIn(source: Source, { name, selectionRange }: Found): Range | undefined {
   if (name === undefined) return undefined;
-  const start = source.text.search(
-    new RegExp(`(?<=^[\\w \\t]*\\b(?:class|interface|enum|record) )${escapeRegExp(name)}\\b`, "m"),
-  );
-  return start < 0 ? selectionRange : source.place(start, start + name.length);
+  const text = parse(source, syntax);
+  const declared = text.all("own.type").find((each) => text.textOf(each) === name);
+  return declared ? text.placeOf(declared) : selectionRange;
 }

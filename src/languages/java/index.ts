@@ -1,6 +1,8 @@
+import path from "node:path";
 import type { Language } from "../types.js";
 import { jdtlsServer } from "./jdtls.js";
 import { updateImports } from "./move.js";
+import { packageOf } from "./sources.js";
 import { syntax } from "./syntax.js";
 
 export const java: Language = {
@@ -8,17 +10,29 @@ export const java: Language = {
   title: "Java",
   extensions: { ".java": "java" },
   rootMarkers: [
-    ["settings.gradle", "settings.gradle.kts", { name: "pom.xml", containing: /<modules>/, outermost: true }],
+    [
+      "settings.gradle",
+      "settings.gradle.kts",
+      { name: "pom.xml", claims: (text) => text.includes("<modules>"), outermost: true },
+    ],
     ["pom.xml", "build.gradle", "build.gradle.kts"],
   ],
   environment: /^(JAVA_|JDK_|MAVEN_|GRADLE_)/,
   servers: [jdtlsServer],
   syntax,
-  outline: {
+  symbols: {
     // Members are listed as `total(int, List<T>)`, and types as `Cart<T>`.
     pathOf: (name) => [name.startsWith("new ") ? name : name.replace(/\s*[<(].*/s, "")],
     isGroup: (_name, kind) => kind === "package",
-    callPrefix: /::\s*$/,
+  },
+  modules: {
+    namesOf: (view, file) => {
+      const source = view.find(file);
+      return source ? [packageOf(source).join(".") || path.parse(file).name] : [];
+    },
+    declaresGlobals: () => true,
+    seesBuiltProjects: true,
+    foreignImporters: [".kt", ".scala", ".groovy"],
   },
   refactorings: { updateImports, importFix: /^Import '/ },
 };

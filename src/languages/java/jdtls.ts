@@ -1,20 +1,25 @@
 import fs from "node:fs";
 import path from "node:path";
-import { DiagnosticSeverity, FileChangeType } from "vscode-languageserver-protocol";
+import { DiagnosticSeverity, FileChangeType, type Diagnostic } from "vscode-languageserver-protocol";
 import { displayPath } from "../../base/paths.js";
 import { clipped, listed } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
+import type { Gap } from "../../workspace/gaps.js";
 import { semantics } from "../common.js";
 import { jdtls } from "../pins/jdtls.js";
-import { siteOf } from "../site.js";
 import type { ServerSpec } from "../types.js";
+import { workplaceOf } from "../workplace.js";
 import { classFiles } from "./classes.js";
 import { withoutScript } from "./launcher.js";
 import { describeSources, sourceRootOf } from "./sources.js";
 
 const BUILD_FILES = /^(pom\.xml|.*\.gradle(\.kts)?|gradle\.properties|.*\.versions\.toml)$/;
 const OUTPUTS = /(^|\/)(target|build|bin|\.gradle|\.classes|\.settings|\.project|\.classpath|\.factorypath)(\/|$)/;
+const NOT_IMPORTED = {
+  cause: "The build is not imported in an untrusted project, so its dependencies are unknown.",
+  remedy: "If you trust it, repeat the call without `--untrusted`.",
+};
 
 export const jdtlsServer: ServerSpec = {
   ...jdtls,
@@ -31,12 +36,12 @@ export const jdtlsServer: ServerSpec = {
     const reads = (file: string) =>
       (file.endsWith(".java") || BUILD_FILES.test(path.basename(file))) &&
       !(files.get(file)?.ignored && OUTPUTS.test(displayPath(view.workspace.root, file)));
-    const site = siteOf(start, { reads, outputs: OUTPUTS, builds: BUILD_FILES }, { kept: false });
+    const workplace = workplaceOf(start, { reads, outputs: OUTPUTS, builds: BUILD_FILES }, { kept: false });
     const hasBuild = [...(view.workspace.tree.directories.get(root)?.names ?? [])].some((name) =>
       BUILD_FILES.test(name),
     );
     const imports = hasBuild && !untrusted;
-    const roots = imports || view.workspace.shallow ? undefined : describeSources(view, root, site.directory);
+    const roots = imports || view.workspace.shallow ? undefined : describeSources(view, root, workplace.directory);
     const settings = {
       java: {
         autobuild: { enabled: false },
@@ -48,19 +53,19 @@ export const jdtlsServer: ServerSpec = {
       },
     };
     const options = ["-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto"];
-    const gap = "The build is not imported in an untrusted project, so its dependencies are unknown.";
     return {
       executable: withoutScript(start.executable, env, options),
       args: ["-configuration", path.join(scratch, "configuration"), "-data", dataDirectory(scratch)],
       initializationOptions: { settings, extendedClientCapabilities: { classFileContentsSupport: true } },
       settings,
+      driver: (client) => ({
+        ...driver(client),
+        ...classFiles(path.join(cache, "classes")),
+        unchecked: hasBuild && untrusted ? NOT_IMPORTED : undefined,
+      }),
       behaviour: {
-        replica: site.replica,
+        replica: workplace.replica,
         ...(view.workspace.shallow && { openDocuments: 200 }),
-        driver: (client) => ({
-          ...driver(client, hasBuild && untrusted ? [gap] : []),
-          ...classFiles(path.join(cache, "classes")),
-        }),
         restartOn({ file, type }) {
           if (BUILD_FILES.test(path.basename(file)) || file.endsWith(".jar")) return !files.get(file)?.ignored;
           const source = roots && type !== "deleted" && file.endsWith(".java") && view.workspace.read(file);
@@ -83,7 +88,16 @@ function dataDirectory(scratch: string): string {
   return data;
 }
 
-function driver(client: Client, gaps: string[]): Driver {
+/**
+ * When the compiler cannot go on, as for a language level that it lacks or an incomplete class path, it says so at the
+ * first character of whichever file it was at. Only syntax errors and a missing `package` line belong there.
+ */
+function isAbort({ range: { end }, code }: Diagnostic): boolean {
+  const [syntaxErrors, packageMismatch] = [0x40000000, 536871240];
+  return end.line === 0 && end.character <= 1 && (Number(code) & syntaxErrors) === 0 && Number(code) !== packageMismatch;
+}
+
+function driver(client: Client): Driver {
   const { channel, launch, published } = client;
   let started = false;
   let built = false;
@@ -100,16 +114,19 @@ function driver(client: Client, gaps: string[]): Driver {
   const buildErrors = () =>
     [...published].flatMap(([file, { diagnostics }]) =>
       diagnostics
-        .filter(({ severity }) => severity === DiagnosticSeverity.Error && !file.endsWith(".java"))
+        .filter((each) => each.severity === DiagnosticSeverity.Error && (!file.endsWith(".java") || isAbort(each)))
         .map(({ message }) => `${displayPath(launch.workspace.root, file)}: ${message as string}`),
     );
-  const remedy = "Make the project build with Maven or Gradle, then ask again.";
+  const gaveUp = (cause: string): Gap[] => {
+    const places = [launch.mirror?.fromMirror(launch.root) ?? launch.root];
+    return [{ kind: "gave_up", places, cause, remedy: "Make the project build with Maven or Gradle, then ask again." }];
+  };
   const faults = () => {
     const errors = listed(
       buildErrors().map((each) => clipped(each, 300)),
       3,
     );
-    return faulty || errors ? [`The build has errors of its own${errors && `: ${errors}`}. ${remedy}`] : [];
+    return faulty || errors ? gaveUp(`The build has errors of its own${errors && `: ${errors}`}.`) : [];
   };
   const build = async (signal: AbortSignal) => {
     // When a build overlaps a background job, that job publishes its errors, later. A second build waits for the job.
@@ -133,14 +150,13 @@ function driver(client: Client, gaps: string[]): Driver {
       });
       await channel.until(() => published.has(marker), signal);
     },
-    async diagnostics(files, _view, signal) {
+    async diagnostics(files, { signal }) {
       await build(signal);
-      return new Map(files.map((file) => [file, published.get(file)?.diagnostics ?? []]));
+      return { found: new Map(files.map((file) => [file, published.get(file)?.diagnostics ?? []])), gaps: faults() };
     },
-    caveats() {
-      if (failure) return [`jdtls could not import the build: ${clipped(failure, 600)} ${remedy}`];
+    gaps() {
+      if (failure) return gaveUp(`jdtls could not import the build: ${clipped(failure, 600)}`);
       return faulty ? faults() : [];
     },
-    diagnosticGaps: () => [...gaps, ...faults()],
   };
 }

@@ -1,13 +1,11 @@
 import path from "node:path";
 import { RenameRequest } from "vscode-languageserver-protocol";
-import { groupBy } from "../../base/collections.js";
 import { isInside } from "../../base/paths.js";
-import { escapeRegExp } from "../../base/words.js";
-import { isIdentifier, scan, type Scan } from "../../workspace/syntax.js";
+import { isIdentifier, parse, partner, type ParsedFile } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
 import { cannotMove, Splices } from "../splices.js";
-import type { Move, Workbench } from "../types.js";
-import { PACKAGE, packageOf, sourceRootOf } from "./sources.js";
+import type { Move, Refactored, Workbench } from "../types.js";
+import { packageOf, sourceRootOf } from "./sources.js";
 import { syntax } from "./syntax.js";
 
 /** A top-level type, with its package before and after the move. */
@@ -18,16 +16,16 @@ interface Type {
 }
 
 /** A file's name is its class's, and its directory is its package. The server renames the first; the second is done here. */
-export async function updateImports(bench: Workbench, requested: Move, all: readonly Move[]): Promise<View> {
+export async function updateImports(bench: Workbench, requested: Move, all: readonly Move[]): Promise<Refactored> {
   const moves = all.filter(({ from }) => from.endsWith(".java"));
   const view = moves[0]?.from === requested.from ? await withClassRenamed(bench, requested) : bench.view;
   const files = view.files().filter((file) => file.endsWith(".java"));
-  const read = (file: string) => scan(view.read(file), syntax);
+  const read = (file: string) => parse(view.read(file), syntax);
   const oldPackage = (file: string) => packageOf(view.read(file)).join(".");
   const moved = new Map(moves.map((move) => [move.from, packageAt(view, files, move)]));
   const newPackage = (file: string) => moved.get(file) ?? oldPackage(file);
   const leaving = [...moved.keys()].filter((file) => newPackage(file) !== oldPackage(file));
-  if (leaving.length === 0) return view;
+  if (leaving.length === 0) return { view };
 
   const touched = new Set(leaving.map(oldPackage));
   const types = files
@@ -39,13 +37,13 @@ export async function updateImports(bench: Workbench, requested: Move, all: read
   for (const file of new Set([...leaving, ...words.flatMap((word) => view.filesWith(word))])) {
     if (file.endsWith(".java")) update(splices, read(file), newPackage(file), types, emptied);
   }
-  return splices.applied();
+  return { view: splices.applied() };
 }
 
 async function withClassRenamed({ view, server }: Workbench, { from, to }: Move): Promise<View> {
   const [old, newName] = [path.parse(from).name, path.parse(to).name];
   if (!to.endsWith(".java")) throw cannotMove(`${path.basename(to)} is no Java file`);
-  const text = scan(view.read(from), syntax);
+  const text = parse(view.read(from), syntax);
   const type = old === newName ? undefined : typesIn(text).find(({ name }) => name === old);
   if (!type) return view;
   if (!isName(newName))
@@ -80,14 +78,13 @@ function packageAt(view: View, files: readonly string[], { from, to }: Move): st
   return parts.join(".");
 }
 
-function update(splices: Splices, text: Scan, now: string, types: Type[], emptied: string[]): void {
+function update(splices: Splices, text: ParsedFile, now: string, types: Type[], emptied: string[]): void {
   const { file, text: code } = text.source;
   const was = packageOf(text.source).join(".");
-  const headerEnd = PACKAGE.exec(code)?.[0].length;
-  const imports = text.linkage.map((run) => ({
-    ...run,
-    name: /([^\s;]+)\s*;$/.exec(code.slice(run.start, run.end))![1]!,
-  }));
+  const imports = text.all("import.path").map((name) => {
+    const { start, end } = partner(name, "import")!;
+    return { start, end, name: text.textOf(name) + (text.all("import.all", start, end).length > 0 ? ".*" : "") };
+  });
   const wholeLine = ({ start, end }: { start: number; end: number }) => ({
     start,
     end: end + /^[ \t]*\r?\n?/.exec(code.slice(end))![0].length,
@@ -105,7 +102,7 @@ function update(splices: Splices, text: Scan, now: string, types: Type[], emptie
     const isShadowed = own.has(type.name) || imports.some(({ name }) => name.endsWith(`.${type.name}`));
     const isUsed = text
       .occurrences(type.name)
-      .some(({ start }) => text.regionAt(start) === "code" && text.accessorBefore(start) === undefined);
+      .some(({ start }) => text.regionAt(start) === "code" && !text.isMember(start));
     if (isUsed && !isShadowed && isVisible(was, type.was) && !isVisible(now, type.now))
       added.push(`${type.now}.${type.name}`);
   }
@@ -126,27 +123,18 @@ function update(splices: Splices, text: Scan, now: string, types: Type[], emptie
       if (code[word.start - 1] !== ".") splices.replace(file, word, to ? `${to}.${name}` : name);
     }
   }
-  if (file.endsWith("module-info.java")) {
-    for (const [from, [type]] of groupBy(
-      types.filter((each) => emptied.includes(each.was)),
-      (each) => each.was,
-    )) {
-      for (const { index } of code.matchAll(
-        new RegExp(`(?<=\\b(?:exports|opens)\\s+)${escapeRegExp(from)}(?=[\\s;])`, "g"),
-      )) {
-        splices.replace(file, { start: index, end: index + from.length }, type!.now);
-      }
-    }
+  for (const exported of text.all("own.exported").filter((each) => emptied.includes(text.textOf(each)))) {
+    const type = types.find((each) => each.was === text.textOf(exported));
+    if (type) splices.replace(file, exported, type.now);
   }
 
-  const statement =
-    headerEnd === undefined
-      ? undefined
-      : { start: code.lastIndexOf("package", headerEnd - was.length), end: code.indexOf(";", headerEnd) + 1 };
+  const [header] = text.all("own.header");
+  const annotation = header && text.all("decorator", header.start, header.end).at(-1);
+  const statement = header && { start: text.skipTrivia(annotation?.end ?? header.start), end: header.end };
   if (!statement && now) splices.insert(file, 0, `package ${now};\n\n`);
   else if (statement && now !== was)
     splices.replace(file, now ? statement : wholeLine(statement), now ? `package ${now};` : "");
-  const plain = imports.filter(({ start, end }) => !/\bstatic\s/.test(code.slice(start, end)));
+  const plain = imports.filter(({ start, end }) => text.all("own.static", start, end).length === 0);
   const lines = [...new Set(added)].sort().map((name) => ({ name, line: `import ${name};` }));
   for (const { name, line } of plain.length > 0 ? lines : []) {
     const next = plain.find((each) => each.name > name);
@@ -159,18 +147,13 @@ function update(splices: Splices, text: Scan, now: string, types: Type[], emptie
 }
 
 /** The types that a file declares. */
-function typesIn(text: Scan, { nested = false } = {}): { name: string; start: number }[] {
-  const found = [];
-  let depth = 0;
-  for (const match of text.source.text.matchAll(
-    /[{}]|(?<![.\w])(?:class|interface|enum|record)\s+([\p{ID_Continue}$]+)/gu,
-  )) {
-    if (text.regionAt(match.index) !== "code") continue;
-    const [all, name] = match;
-    if (name === undefined) depth += all === "{" ? 1 : -1;
-    else if (nested || depth === 0) found.push({ name, start: match.index + all.length - name.length });
-  }
-  return found;
+function typesIn(text: ParsedFile, { nested = false } = {}): { name: string; start: number }[] {
+  let end = 0;
+  return text.all("own.type").flatMap((name) => {
+    const isTop = name.start >= end;
+    if (isTop) end = partner(name, "declaration")!.end;
+    return isTop || nested ? { name: text.textOf(name), start: name.start } : [];
+  });
 }
 
 function isName(name: string): boolean {

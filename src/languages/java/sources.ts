@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { displayPath, isInside } from "../../base/paths.js";
 import type { Source } from "../../workspace/source.js";
+import { parse } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
+import { syntax } from "./syntax.js";
 
-/** Matches a file up to the end of its package's name, which is group 1. */
-export const PACKAGE =
-  /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/|@[\w.]+(?![\w.])(?:\([^)]*\))?)*?package\s+([^\s;]+)/;
-
-export function packageOf({ text }: Source): string[] {
-  return PACKAGE.exec(text)?.[1]?.split(".") ?? [];
+export function packageOf(source: Source): string[] {
+  const text = parse(source, syntax);
+  const [name] = text.all("own.package");
+  return name ? text.words(name.start, name.end).map((word) => word.name) : [];
 }
 
 /** The directory from which a file's package is its path. */

@@ -7,7 +7,9 @@ import type {
 import { remember } from "../../base/collections.js";
 import type { Client } from "../../client/client.js";
 import type { Driver, Send } from "../../client/types.js";
+import type { ParsedFile } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
+import { parsed } from "./imports.js";
 
 /** What pyright takes for constant in a condition, each with a stand-in that it does not. Positions must not move. */
 const STAND_INS: Record<string, string> = {
@@ -15,11 +17,17 @@ const STAND_INS: Record<string, string> = {
   "sys.version_info": "sys.thread_info ",
   "os.name": "os.sep ",
 };
-const CONSTANTS = /(?<![\w.])(?:sys\.platform|sys\.version_info|os\.name)\b/g;
 const COPY = "__all_branches__";
 
-export function withAllBranches(text: string): string {
-  return text.replace(CONSTANTS, (constant) => STAND_INS[constant]!);
+export function withAllBranches(file: ParsedFile): string {
+  let { text } = file.source;
+  for (const [constant, standIn] of Object.entries(STAND_INS)) {
+    for (const { start, end } of file.occurrences(constant)) {
+      if (file.regionAt(start) === "code" && !file.isMember(start))
+        text = text.slice(0, start) + standIn + text.slice(end);
+    }
+  }
+  return text;
 }
 
 /**
@@ -33,9 +41,9 @@ export function allBranches(client: Client): Driver["requests"] {
   let made = 0;
 
   async function inCopy<T>(own: string, view: View, ask: (copy: { uri: string }) => Promise<T[] | null>): Promise<T[]> {
-    const original = view.find(client.fileOf(own) ?? "")?.text ?? "";
-    const text = withAllBranches(original);
-    if (text === original) return [];
+    const original = view.find(client.fileOf(own) ?? "");
+    const text = original ? withAllBranches(parsed(original)) : undefined;
+    if (text === original?.text) return [];
     const copy = remember(copies, own, () => {
       const uri = own.replace(/(\.pyi?)?$/, `${COPY}${++made}$1`);
       channel.notify("textDocument/didOpen", { textDocument: { uri, text, version: 1, languageId: "python" } });

@@ -1,6 +1,7 @@
-import { scan, type Run, type Scan } from "../../workspace/syntax.js";
+import path from "node:path";
 import type { Source } from "../../workspace/source.js";
-import type { Feature } from "../types.js";
+import { parse, partner, type ParsedFile, type Run } from "../../workspace/syntax.js";
+import type { Feature, Import } from "../types.js";
 import { syntax } from "./syntax.js";
 
 /** polylsp does these itself, with any server. */
@@ -23,37 +24,55 @@ export interface Statement extends Run {
   annotated: boolean;
 }
 
-export function scanned(source: Source): Scan {
-  return scan(source, syntax);
+export function parsed(source: Source): ParsedFile {
+  return parse(source, syntax);
 }
 
 /** Every import statement, at any depth. */
-export function statementsIn(text: Scan): Statement[] {
-  const { text: code } = text.source;
-  const starts = code.matchAll(
-    /(?<=(?:^|[;:])[ \t]*)(?:from[ \t]*(?<from>[\p{ID_Continue}.]+)[ \t]*(?:\\\r?\n\s*)?)?\bimport\b/dgmu,
-  );
-  return [...starts].flatMap((match) => {
-    const start = match.index;
-    if (text.regionAt(start) !== "code") return [];
-    const listStart = start + match[0].length;
-    const list = /^[ \t]*\((?:#.*(?!.)|[^#)])*\)|^(?:\\\r?\n|[^;#\r\n])*/.exec(code.slice(listStart))![0].trimEnd();
-    const plain = list.replace(/#.*|\\/g, (skipped) => " ".repeat(skipped.length));
-    const names = Array.from(plain.matchAll(/([\p{ID_Continue}.]+|\*)(?:\s+as\s+(\p{ID_Continue}+))?/gu), (item) => {
-      const at = listStart + item.index;
-      return { name: item[1]!, alias: item[2], start: at, end: at + item[0].length };
+export function statementsIn(text: ParsedFile): Statement[] {
+  const { source } = text;
+  return text.all("import").map(({ start, end }) => {
+    const [from] = text.all("import.path", start, end);
+    const names = text.all("own.imported", start, end).map((item) => {
+      const name = text.at("import.name", item.start);
+      const alias = partner(name, "import.alias");
+      return { start: item.start, end: item.end, name: text.textOf(name ?? item), alias: alias && text.textOf(alias) };
     });
-    const [span, end] = [match.indices?.groups?.from, listStart + list.length];
-    const { line, character } = text.source.pointAt(start);
-    const before = text.source.line(line).slice(0, character);
+    const [first, last] = [source.pointAt(start), source.pointAt(end)];
+    const before = source.line(first.line).slice(0, first.character);
+    const beside = before + source.line(last.line).slice(last.character);
     return {
       start,
       end,
-      from: span && { name: code.slice(...span), start: span[0], end: span[1] },
+      from: from && { name: text.textOf(from), start: from.start, end: from.end },
       names,
-      indent: /^\s*/.exec(before)![0],
-      annotated: list.includes("#") || before.trim() !== "" || /^[ \t]*[#;]/.test(code.slice(end, end + 200)),
+      indent: before.slice(0, before.length - before.trimStart().length),
+      annotated: beside.trim() !== "" || text.all("comment", start, end).length > 0,
     };
+  });
+}
+
+/** The modules that a file imports: each package on the way, and each name that may be a module. */
+export function importsOf(text: ParsedFile): Import[] {
+  return statementsIn(text).flatMap(({ from, names, start, end }) =>
+    names.flatMap(({ name }): Import[] => {
+      const dots = from?.name.search(/[^.]|$/) ?? 0;
+      const base = dots > 0 ? path.join(text.source.file, "../".repeat(dots - 1), "..") : undefined;
+      const parts = [from?.name ?? "", name === "*" ? "" : name].join(".").split(".").filter(Boolean);
+      const ways = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+      const modules = base === undefined ? ways : [base, ...ways.map((way) => path.join(base, way))];
+      return modules.map((module, index) => {
+        return { start, end, name: module, passes: name === "*" && index === modules.length - 1 ? "names" : undefined };
+      });
+    }),
+  );
+}
+
+/** Whether a module's own code binds a name at its top level. */
+export function declaresAtTop(text: ParsedFile, name: string): boolean {
+  return text.occurrences(name).some(({ start }) => {
+    const declaration = partner(text.at("declaration.name", start), "declaration");
+    return declaration && !text.isMember(start) && text.source.pointAt(declaration.start).character === 0;
   });
 }
 

@@ -1,11 +1,15 @@
 import path from "node:path";
+import { tomlOf, valueAt } from "../common.js";
 import type { Language } from "../types.js";
 import { withAllBranches } from "./branches.js";
 import { sitePackages } from "./environment.js";
+import { importsOf } from "./imports.js";
 import { addMissingImports } from "./missing.js";
+import { moduleOf } from "./modules.js";
 import { updateImports } from "./move.js";
 import { organizeImports } from "./organize.js";
 import { basedpyrightServer, pyrightServer } from "./pyright.js";
+import { ruffServer } from "./ruff.js";
 import { syntax } from "./syntax.js";
 import { tyServer } from "./ty.js";
 
@@ -15,10 +19,8 @@ export const python: Language = {
   aliases: ["py"],
   extensions: { ".py": "python", ".pyi": "python" },
   shebangs: [[/\bpython[\d.]*\b/, "python"]],
-  checksStrings: true,
-  withAllBranches,
   rootMarkers: [
-    [{ name: "pyproject.toml", containing: /^\[tool\.uv\.workspace\]/m }],
+    [{ name: "pyproject.toml", claims: (text) => valueAt(tomlOf(text), "tool", "uv", "workspace") !== undefined }],
     ["pyrightconfig.json", "pyproject.toml", "setup.py", "setup.cfg"],
     ["requirements.txt", "Pipfile"],
   ],
@@ -28,21 +30,21 @@ export const python: Language = {
     return names.includes("pyvenv.cfg") || names.includes("conda-meta") ? sitePackages(directory) : undefined;
   },
   servers: [pyrightServer, basedpyrightServer, tyServer],
+  companions: [ruffServer],
   syntax,
-  outline: {
+  symbols: {
+    listsSupertypes: true,
     overrides: /^(?!__)/,
     rebinds: true,
-    heritage: /^(?:\[[^\]]*\])?\s*\(([^:]*)\)\s*:/,
-    call: /^\s*\(/,
-    callPrefix: /^\s*@[\w.]*$(?![\s\S])/m,
+    declareAlike: (_view, one, other) => `${one}i` === other || `${other}i` === one,
+    checksStrings: true,
+    withAllBranches,
+  },
+  modules: {
+    namesOf: (_view, file) => [moduleOf(file)],
+    importsOf,
+    declaresGlobals: ({ source }) => path.basename(source.file) === "__builtins__.pyi",
+    foreignImporters: [".pyx", ".pxd"],
   },
   refactorings: { updateImports, organizeImports, addMissingImports },
-  modules: {
-    areTwins: (_view, one, other) => `${one}i` === other || `${other}i` === one,
-    namesOf: (_view, file) => {
-      const { name, dir } = path.parse(file);
-      // `from . import x` names no module, so whatever imports anything may depend on a package's own file.
-      return name === "__init__" ? [path.basename(dir), "from"] : [name, path.basename(dir)];
-    },
-  },
 };

@@ -1,11 +1,11 @@
 import { groupBy } from "../../base/collections.js";
-import { escapeRegExp, listed } from "../../base/words.js";
+import { listed } from "../../base/words.js";
 import { diagnose } from "../../client/diagnostics.js";
 import type { View } from "../../workspace/view.js";
 import { words } from "../common.js";
 import { Splices } from "../splices.js";
-import type { Workbench } from "../types.js";
-import { boundBy, scanned, statementsIn, written, type Statement } from "./imports.js";
+import type { Refactored, Workbench } from "../types.js";
+import { boundBy, declaresAtTop, parsed, statementsIn, written, type Statement } from "./imports.js";
 import { moduleOf, Modules, SOURCE } from "./modules.js";
 import { memberKey, sectionOf, sortKey, type Entry } from "./organize.js";
 import { standardModules } from "./standard.js";
@@ -17,30 +17,31 @@ const USUAL_SOURCES =
   contextlib decimal fractions io uuid textwrap copy math time concurrent.futures unittest.mock`);
 
 /** Imports each undefined name as the project does elsewhere, else from where it is defined. */
-export async function addMissingImports(bench: Workbench, file: string): Promise<View> {
+export async function addMissingImports(bench: Workbench, file: string): Promise<Refactored> {
   const { view } = bench;
   const source = view.read(file);
-  const errors = (await diagnose(await bench.server(file), [file])).get(file) ?? [];
+  const errors = (await diagnose(await bench.server(file), [file])).found.get(file) ?? [];
   const missing = errors.filter(({ code }) => UNDEFINED.includes(String(code))).map(({ range }) => source.slice(range));
   const modules = new Modules(view);
+  const warnings: string[] = [];
   let result = view;
   for (const name of new Set(missing)) {
     const own = inProject(view, modules, file, name);
     const ways = own.length > 0 ? own : await inStandardLibrary(bench, file, name);
     if (ways[0]) result = withImport(result, modules, file, ways[0]);
-    else bench.warn(`\`${name}\` is undefined, and neither the project nor the usual standard modules have it.`);
+    else warnings.push(`\`${name}\` is undefined, and neither the project nor the usual standard modules have it.`);
     if (own.length > 1) {
       const all = listed(own.map(({ from, names }) => written(from, names)));
-      bench.warn(`\`${name}\` can be imported in several ways, and the first was taken: ${all}.`);
+      warnings.push(`\`${name}\` can be imported in several ways, and the first was taken: ${all}.`);
     }
   }
-  return result;
+  return { view: result, warnings };
 }
 
 function inProject(view: View, modules: Modules, file: string, name: string): Entry[] {
   const others = view.filesWith(name).filter((each) => SOURCE.test(each) && each !== file);
   const precedents = others.flatMap((other) =>
-    statementsIn(scanned(view.read(other))).flatMap(({ from, names }): Entry[] => {
+    statementsIn(parsed(view.read(other))).flatMap(({ from, names }): Entry[] => {
       const item = names.find((each) => boundBy(each) === name);
       const target = from && modules.resolve(other, from.name);
       if (!item || target?.module === moduleOf(file)) return [];
@@ -50,14 +51,8 @@ function inProject(view: View, modules: Modules, file: string, name: string): En
   );
   const byUse = [...groupBy(precedents, ({ from, names }) => written(from, names)).values()];
   if (byUse.length > 0) return byUse.sort((a, b) => b.length - a.length).map((group) => group[0]!);
-  const definition = new RegExp(
-    `^(?:(?:async\\s+)?def|class|type)\\s+${escapeRegExp(name)}\\b|^${escapeRegExp(name)}\\s*[:=]`,
-    "m",
-  );
   return others.flatMap((other) => {
-    const text = scanned(view.read(other));
-    const at = text.source.text.search(definition);
-    const from = at >= 0 && text.regionAt(at) === "code" ? modules.absoluteName(moduleOf(other)) : undefined;
+    const from = declaresAtTop(parsed(view.read(other)), name) && modules.absoluteName(moduleOf(other));
     return from ? { from, names: [{ name }] } : [];
   });
 }
@@ -67,8 +62,9 @@ async function inStandardLibrary(bench: Workbench, file: string, name: string): 
   const source = bench.view.read(file);
   const names = [{ name }];
   if (standardModules.has(name) && source.text.includes(`${name}.`)) return [{ from: undefined, names }];
-  const trial = source.withText(USUAL_SOURCES.map((from) => `from ${from} import ${name}\n`).join(""));
-  const found = (await diagnose(await bench.server(file, bench.view.with([[file, trial]])), [file])).get(file) ?? [];
+  const probe = source.withText(USUAL_SOURCES.map((from) => `from ${from} import ${name}\n`).join(""));
+  const found =
+    (await diagnose(await bench.server(file, bench.view.with([[file, probe]])), [file])).found.get(file) ?? [];
   const isFaulted = (line: number) =>
     found.some(({ range, severity = 1 }) => range.start.line === line && severity === 1);
   return USUAL_SOURCES.filter((_, line) => !isFaulted(line)).map((from) => ({ from, names }));
@@ -76,15 +72,12 @@ async function inStandardLibrary(bench: Workbench, file: string, name: string): 
 
 /** Adds an import in its sorted place among the first ones, or to the statement that has its module already. */
 function withImport(view: View, modules: Modules, file: string, entry: Entry): View {
-  const text = scanned(view.read(file));
+  const text = parsed(view.read(file));
   const { text: code } = text.source;
   const splices = new Splices(view);
   const line = written(entry.from, entry.names);
-  const codeStart = /^(?:def|class|async|@)/m.exec(code)?.index ?? code.length;
-  const all = statementsIn(text).filter(({ start }) => text.source.pointAt(start).character === 0);
-  const statements = all.filter(
-    ({ start }, index) => start < codeStart || (index === 0 && text.regionAt(codeStart) !== "code"),
-  );
+  const codeStart = text.all("own.definition")[0]?.start ?? code.length;
+  const statements = statementsIn(text).filter(({ start }) => start < codeStart && text.at("own.statement", start));
   const section = ({ from, names }: Entry) => sectionOf(modules, file, from ?? names[0]?.name ?? "");
   const asEntry = ({ from, names }: Statement) => ({ from: from?.name, names });
   const rank = (each: Entry) => `${section(each)}${sortKey(each)}`;
@@ -106,9 +99,9 @@ function withImport(view: View, modules: Modules, file: string, entry: Entry): V
     splices.insert(file, lineEnd, (isBeside(previous) ? "\n" : "\n\n") + line);
   } else {
     // A `#!` line, the comments at the top and the docstring stay first.
-    const comments = /^(?:#.*\r?\n|[ \t]*\r?\n)*/.exec(code)![0].length;
-    const docstring = text.literalAt(comments + Number(/^[ru]["']/i.test(code.slice(comments, comments + 2))));
-    const at = docstring ? docstring.end + /^.*\s*/.exec(code.slice(docstring.end))![0].length : comments;
+    const top = text.skipTrivia(0);
+    const docstring = text.at("own.docstring", top);
+    const at = docstring ? docstring.end + /^.*\s*/.exec(code.slice(docstring.end))![0].length : top;
     splices.insert(file, at, line + (at === codeStart ? "\n\n\n" : "\n\n"));
   }
   return splices.applied();

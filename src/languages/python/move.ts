@@ -3,11 +3,11 @@ import { groupBy } from "../../base/collections.js";
 import { ancestors, displayPath, isInside } from "../../base/paths.js";
 import { escapeRegExp, listed } from "../../base/words.js";
 import { Source } from "../../workspace/source.js";
-import type { Scan } from "../../workspace/syntax.js";
+import type { ParsedFile } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
 import { cannotMove, Splices } from "../splices.js";
-import type { Move, Workbench } from "../types.js";
-import { scanned, statementsIn, written, type Imported, type Statement } from "./imports.js";
+import type { Move, Refactored, Workbench } from "../types.js";
+import { declaresAtTop, parsed, statementsIn, written, type Imported, type Statement } from "./imports.js";
 import { moduleOf, Modules, SOURCE } from "./modules.js";
 
 /** One move, as the imports see it. */
@@ -20,10 +20,10 @@ interface Relocation {
 }
 
 /** pyright cannot update imports, so they are rewritten here, and the server then checks the result. */
-export async function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<View> {
+export async function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<Refactored> {
   const { view } = bench;
   const isDirectory = moves[0]?.from !== requested.from;
-  if (!isDirectory && !SOURCE.test(requested.from)) return view;
+  if (!isDirectory && !SOURCE.test(requested.from)) return { view };
   if (!isDirectory && !SOURCE.test(requested.to))
     throw cannotMove(`${path.basename(requested.to)} is no Python module`);
   const [from, to] = isDirectory ? [requested.from, requested.to] : [moduleOf(requested.from), moduleOf(requested.to)];
@@ -37,10 +37,10 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
   const relocation = { before, after, map, splices: new Splices(view) };
 
   const holders = view.filesWith(path.basename(from));
-  const files = new Set([...holders, ...destinations.keys(), ...view.files().filter((file) => isInside(from, file))]);
+  const files = new Set([...holders, ...destinations.keys(), ...bench.importersOf([...destinations.keys()])]);
   const [oldName, newName] = [before.absoluteName(from), after.absoluteName(to, before.rootOf(from))];
   for (const file of [...files].filter((each) => SOURCE.test(each))) {
-    const text = scanned(view.read(file));
+    const text = parsed(view.read(file));
     for (const statement of statementsIn(text)) {
       if (statement.from) updateFrom(relocation, text, statement, destinations.get(file) ?? file);
       else for (const item of statement.names) updatePlain(relocation, text, item);
@@ -54,12 +54,9 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
   );
   const isLeft = (file: string) => named.test(updated.read(file).text.replaceAll(newName ?? "\0", ""));
   const left = oldName && oldName !== newName ? holders.filter(isLeft) : [];
-  if (left.length > 0) {
-    bench.warn(
-      `\`${oldName}\` still stands in ${listed(left.map((file) => displayPath(bench.root, file)))}. Check whether it means the module.`,
-    );
-  }
-  return updated;
+  const names = listed(left.map((file) => displayPath(bench.root, file)));
+  const warning = `\`${oldName}\` still stands in ${names}. Check whether it means the module.`;
+  return { view: updated, warnings: left.length > 0 ? [warning] : [] };
 }
 
 /** A new directory inside a package becomes a package too, or packaging tools would leave it out. */
@@ -80,7 +77,7 @@ function nameFor({ after }: Relocation, module: string, root: string | undefined
 }
 
 /** `import a.b`, whose uses spell the whole name. */
-function updatePlain(relocation: Relocation, text: Scan, item: Imported): void {
+function updatePlain(relocation: Relocation, text: ParsedFile, item: Imported): void {
   const { file } = text.source;
   const found = relocation.before.resolve(file, item.name);
   if (!found || relocation.map(found.module) === found.module) return;
@@ -92,7 +89,7 @@ function updatePlain(relocation: Relocation, text: Scan, item: Imported): void {
 }
 
 /** `from a import b, c`. Either `a` moves, or a name that is a module leaves it and needs a statement of its own. */
-function updateFrom(relocation: Relocation, text: Scan, statement: Statement, destination: string): void {
+function updateFrom(relocation: Relocation, text: ParsedFile, statement: Statement, destination: string): void {
   const { before, after, map, splices } = relocation;
   const { file } = text.source;
   const from = statement.from!;
@@ -144,27 +141,25 @@ function updateFrom(relocation: Relocation, text: Scan, statement: Statement, de
 }
 
 /** In `from a import b`, a `b` that the package's `__init__` binds itself hides the module `a.b`. */
-function defines({ splices }: Relocation, importer: Scan, module: string, name: string): boolean {
+function defines({ splices }: Relocation, importer: ParsedFile, module: string, name: string): boolean {
   const init = splices.view.find(path.join(module, "__init__.py"));
   if (!init || init.file === importer.source.file) return false;
   const isItsModule = (from: string | undefined) => from?.split(".").at(-1) === name;
   const binds = ({ from, names }: Statement) =>
     isItsModule(from?.name) && names.some((item) => (item.alias ?? item.name) === name);
-  return (
-    statementsIn(scanned(init)).some(binds) ||
-    new RegExp(`^(?:def |class )?${escapeRegExp(name)}\\s*[(:=]`, "m").test(init.text)
-  );
+  return statementsIn(parsed(init)).some(binds) || declaresAtTop(parsed(init), name);
 }
 
 /** Whether a module's name in a file can simply be replaced: it only ever stands before a dot, and the new one is free. */
-function canRespell(text: Scan, name: string, head: string): boolean {
+function canRespell(text: ParsedFile, name: string, head: string): boolean {
   const statements = statementsIn(text);
   const uses = (word: string) =>
     text.occurrences(word).filter(({ start }) => {
-      const inImport = statements.some((each) => each.start <= start && start < each.end);
-      return !inImport && text.regionAt(start) !== "comment" && text.accessorBefore(start) === undefined;
+      return !text.inImportOrExport(start) && text.regionAt(start) !== "comment" && !text.isMember(start);
     });
-  const isPlain = uses(name).every(({ start, end }) => text.source.text[end] === "." && isCode(text, start));
+  const isPlain = uses(name).every(
+    ({ start, end }) => text.source.text[end] === "." && text.regionAt(start) === "code",
+  );
   const isBound = statements.some(
     ({ from, names }) => from && names.some((item) => (item.alias ?? item.name) === head),
   );
@@ -177,18 +172,16 @@ function canRespell(text: Scan, name: string, head: string): boolean {
 }
 
 /** Replaces a dotted name where code starts with it. */
-function respell({ splices }: Relocation, text: Scan, name: string, replacement: string): void {
-  const statements = statementsIn(text);
+function respell({ splices }: Relocation, text: ParsedFile, name: string, replacement: string): void {
   for (const word of text.occurrences(name)) {
-    const inImport = statements.some((each) => each.start <= word.start && word.start < each.end);
-    if (!inImport && isCode(text, word.start) && text.accessorBefore(word.start) === undefined) {
+    if (!text.inImportOrExport(word.start) && text.regionAt(word.start) === "code" && !text.isMember(word.start)) {
       splices.replace(text.source.file, word, replacement);
     }
   }
 }
 
 /** The module's full name after a mere `import a`, and in a string that is a dotted path, as `mock.patch` takes. */
-function updatePaths(relocation: Relocation, text: Scan, oldName: string, newName: string): void {
+function updatePaths(relocation: Relocation, text: ParsedFile, oldName: string, newName: string): void {
   const { file, text: code } = text.source;
   const head = oldName.split(".")[0];
   const isBound = statementsIn(text).some(
@@ -202,13 +195,6 @@ function updatePaths(relocation: Relocation, text: Scan, oldName: string, newNam
   }
 }
 
-function isCode(text: Scan, offset: number): boolean {
-  const literal = text.literalAt(offset);
-  return (
-    !literal || (literal.region === "string" && text.syntax.interpolated!(text.source.text, literal.start, offset))
-  );
-}
-
-function startsItsLine({ source }: Scan, { start, indent }: Statement): boolean {
+function startsItsLine({ source }: ParsedFile, { start, indent }: Statement): boolean {
   return source.pointAt(start).character === indent.length;
 }

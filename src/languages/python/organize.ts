@@ -1,10 +1,9 @@
 import path from "node:path";
 import { groupBy, uniqueBy } from "../../base/collections.js";
-import type { Scan } from "../../workspace/syntax.js";
-import type { View } from "../../workspace/view.js";
+import type { ParsedFile } from "../../workspace/syntax.js";
 import { Splices } from "../splices.js";
-import type { Workbench } from "../types.js";
-import { boundBy, scanned, statementsIn, written, type Imported, type Statement } from "./imports.js";
+import type { Refactored, Workbench } from "../types.js";
+import { boundBy, parsed, statementsIn, written, type Imported, type Statement } from "./imports.js";
 import { Modules } from "./modules.js";
 import { standardModules } from "./standard.js";
 
@@ -17,8 +16,8 @@ export interface Entry {
  * Removes the unused top-level imports, and sorts the rest into isort's sections. A statement with a comment or a `*`
  * stays as and where it is, and so does everything in an `__init__`, whose imports are its interface.
  */
-export async function organizeImports({ view }: Workbench, file: string): Promise<View> {
-  const text = scanned(view.read(file));
+export async function organizeImports({ view }: Workbench, file: string): Promise<Refactored> {
+  const text = parsed(view.read(file));
   const { text: code } = text.source;
   const statements = statementsIn(text);
   const modules = new Modules(view);
@@ -26,12 +25,12 @@ export async function organizeImports({ view }: Workbench, file: string): Promis
   const keepsAll = path.parse(file).name === "__init__";
   const isUsed = (item: Imported) =>
     item.alias === item.name ||
+    !text.isKnown(code.length) ||
     text.occurrences(boundBy(item)).some(({ start }) => {
-      const inImport = statements.some((each) => each.start <= start && start < each.end);
       // A string may be a quoted type or an entry of `__all__`, and a comment may be a type comment.
       const inRemark =
         text.regionAt(start) === "comment" && !/^#\s*type:/.test(code.slice(text.literalAt(start)!.start, start));
-      return !inImport && !inRemark && (text.regionAt(start) !== "code" || text.accessorBefore(start) === undefined);
+      return !text.inImportOrExport(start) && !inRemark && !text.at("member", start);
     });
 
   for (const run of runsOf(text, statements)) {
@@ -46,11 +45,11 @@ export async function organizeImports({ view }: Workbench, file: string): Promis
     const removed = isAfterGap ? gap : (/^[ \t]*\r?\n/.exec(gap)?.[0] ?? "");
     splices.replace(file, { start, end: sorted ? end : end + removed.length }, sorted);
   }
-  return splices.applied();
+  return { view: splices.applied() };
 }
 
 /** The top-level imports that may trade places: those with nothing but blank lines between them. */
-function runsOf({ source }: Scan, statements: Statement[]): Statement[][] {
+function runsOf({ source }: ParsedFile, statements: Statement[]): Statement[][] {
   const runs: Statement[][] = [];
   for (const statement of statements) {
     if (statement.indent || statement.annotated || statement.names[0]?.name === "*") continue;

@@ -23,9 +23,8 @@ export const ruby: Language = {
     !isPresent(solargraphServer, project) && isPresent(rubyLspServer, project)
       ? { server: rubyLspServer.name, reason: "it is installed, and solargraph is not" }
       : undefined,
-  testFiles: /(^|\/)spec\/|_spec\.rb$/,
   syntax,
-  outline: {
+  symbols: {
     pathOf: (name) =>
       name.startsWith("<<")
         ? []
@@ -34,9 +33,7 @@ export const ruby: Language = {
             .split(/::|\./)
             .filter(Boolean),
     isGroup: (name) => name.startsWith("<<"),
-    bareCall: /^[\p{Ll}_]/u,
-    call: /^\(|^\.new\b/,
-    heritage: /^[ \t]*<[ \t]*(?:[\w:]*::)?(\w+)/,
+    listsSupertypes: true,
   },
 };
 

@@ -9,15 +9,14 @@ import type {
   TextDocumentPositionParams,
   WorkspaceEdit,
 } from "vscode-languageserver-protocol";
-import { escapeRegExp } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
 import type { Driver, Send } from "../../client/types.js";
-import { scan } from "../../workspace/syntax.js";
+import { parse } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
 import { navigation } from "../common.js";
 import { rubyLsp } from "../pins/ruby-lsp.js";
-import { siteOf } from "../site.js";
 import type { ServerSpec } from "../types.js";
+import { workplaceOf } from "../workplace.js";
 import { localDeclaration, syntax } from "./syntax.js";
 
 export const rubyLspServer: ServerSpec = {
@@ -37,7 +36,7 @@ export const rubyLspServer: ServerSpec = {
   configure(start) {
     const reads = (file: string) => /\.(rb|rake|ru|gemspec)$/.test(file);
     const rules = { reads, outputs: /(^|\/)\.ruby-lsp$/, builds: /^Gemfile$/, withoutBom: true };
-    const { replica } = siteOf(start, rules, { kept: false });
+    const { replica } = workplaceOf(start, rules, { kept: false });
     // Unless it is given a Gemfile, it composes one and installs gems for it.
     const gemfile = path.join(start.scratch, "Gemfile");
     writeFileSync(gemfile, "");
@@ -64,7 +63,7 @@ function driver(client: Client): Driver {
       channel.notify("workspace/didChangeWatchedFiles", { changes });
       await channel.request("rubyLsp/workspace/addons", {}, signal);
     },
-    diagnosticGaps: () => ["ruby-lsp checks syntax only. Run the project's tests as well."],
+    unchecked: { cause: "ruby-lsp checks syntax only.", remedy: "Run the project's tests as well." },
     requests: corrections(client),
   };
 }
@@ -73,11 +72,11 @@ function driver(client: Client): Driver {
 function corrections(client: Client): Driver["requests"] {
   const wordAt = ({ textDocument, position }: TextDocumentPositionParams, view: View) => {
     const source = view.find(client.fileOf(textDocument.uri) ?? "");
-    const word = source && scan(source, syntax).wordAt(position);
+    const word = source && parse(source, syntax).wordAt(position);
     if (!source || !word) return undefined;
     const { start, end } = source.place(word.start, word.end);
-    const isDefined = /\bdef\s+(?:\w+\.)?$/.test(source.line(start.line).slice(0, start.character));
-    const offset = localDeclaration(scan(source, syntax), word);
+    const isDefined = parse(source, syntax).at("own.method", word.start) !== undefined;
+    const offset = localDeclaration(parse(source, syntax), word);
     const local = offset === undefined ? undefined : source.place(offset, offset + word.name.length);
     const isMethod = /^[\p{Ll}_]/u.test(word.name);
     const located = (range: Range) => ({ uri: textDocument.uri, range: { start: range.start, end: range.end } });
@@ -114,8 +113,8 @@ function corrections(client: Client): Driver["requests"] {
 
 function isRequired(view: View, file: string): boolean {
   const { name } = path.parse(file);
-  const statement = new RegExp(
-    `\\b(?:require|require_relative|autoload|load)\\b.*["'/]${escapeRegExp(name)}(?:\\.rb)?["']`,
-  );
-  return view.filesWith(name).some((each) => statement.test(view.read(each).text));
+  return view.filesWith(name).some((each) => {
+    const text = parse(view.read(each), syntax);
+    return text.all("import.path").some((run) => path.basename(text.textOf(text.unquoted(run)), ".rb") === name);
+  });
 }

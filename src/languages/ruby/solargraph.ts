@@ -36,12 +36,10 @@ function driver(client: Client): Driver {
       await channel.until(() => mapping === undefined || mapped, signal);
     },
     // Its own are RuboCop's. They carry no version, and stop for good when RuboCop fails once.
-    diagnostics: (files, view, signal) =>
-      syntaxErrors(
-        files.map((file) => view.read(file)),
-        launch.env,
-        signal,
-      ),
-    diagnosticGaps: () => ["Ruby files are checked for syntax only. Run the project's tests as well."],
+    async diagnostics(files, { view, signal }) {
+      const sources = files.map((file) => view.read(file));
+      return { found: await syntaxErrors(sources, launch.env, signal) };
+    },
+    unchecked: { cause: "Ruby files are checked for syntax only.", remedy: "Run the project's tests as well." },
   };
 }

@@ -12,8 +12,8 @@ import type { Executable } from "../../installers/types.js";
 import type { View } from "../../workspace/view.js";
 import { semantics } from "../common.js";
 import { rustAnalyzer } from "../pins/rust-analyzer.js";
-import { siteOf } from "../site.js";
 import type { Project, ServerSpec } from "../types.js";
+import { workplaceOf } from "../workplace.js";
 import { cargoChecker } from "./cargo.js";
 
 const BUILD_FILES = /^(Cargo\.(toml|lock)|rust-project\.json|rust-analyzer\.toml|rust-toolchain(\.toml)?)$/;
@@ -28,6 +28,8 @@ export const rustAnalyzerServer: ServerSpec = {
   features: [...semantics, "addMissingImports", "moveFile"],
   clientCapabilities: { experimental: { serverStatusNotification: true } },
   drafts: "everything",
+  // rustc checks no types in a crate whose modules or imports it cannot all find, or parse.
+  stopsChecking: ({ code, source }) => source === "syntax" || ["E0432", "E0433", "E0583"].includes(String(code)),
   restartOn: ({ file }) => BUILD_FILES.test(path.basename(file)) || path.basename(path.dirname(file)) === ".cargo",
   locate: async (project, onPath) =>
     (await Promise.all(onPath("rust-analyzer").map((found) => behindShim(found, project)))).flat(),
@@ -40,7 +42,7 @@ export const rustAnalyzerServer: ServerSpec = {
       outputs,
       builds: BUILD_FILES,
     };
-    const site = siteOf(start, rules, { kept: !untrusted });
+    const workplace = workplaceOf(start, rules, { kept: !untrusted });
     const hasManifest = view.find(path.join(root, "Cargo.toml")) !== null;
     const options = {
       checkOnSave: false,
@@ -51,19 +53,24 @@ export const rustAnalyzerServer: ServerSpec = {
       completion: { autoimport: { enable: false }, callable: { snippets: "none" } },
     };
     const unchecked = untrusted
-      ? "`cargo check` runs build scripts, so in an untrusted project only rust-analyzer's own checks were made."
-      : `${root} has no Cargo.toml, so \`cargo check\` could not be run.`;
+      ? {
+          cause:
+            "`cargo check` runs build scripts, so in an untrusted project only rust-analyzer's own checks were made.",
+          remedy: "If you trust it, repeat the call without `--untrusted`.",
+        }
+      : {
+          cause: `${root} has no Cargo.toml, so \`cargo check\` could not be run.`,
+          remedy: "Run the build to be sure.",
+        };
     return {
       initializationOptions: options,
       settings: { "rust-analyzer": options },
-      env: { CARGO_TARGET_DIR: path.join(site.store, "target") },
-      behaviour: {
-        replica: site.replica,
-        driver: (client) => ({
-          ...driver(client, path.join(scratch, "marker.rs")),
-          ...(hasManifest && !untrusted ? cargoChecker(client) : { diagnosticGaps: () => [unchecked] }),
-        }),
-      },
+      env: { CARGO_TARGET_DIR: path.join(workplace.store, "target") },
+      behaviour: { replica: workplace.replica },
+      driver: (client) => ({
+        ...driver(client, path.join(scratch, "marker.rs")),
+        ...(hasManifest && !untrusted ? cargoChecker(client) : { unchecked }),
+      }),
     };
   },
 };
@@ -115,13 +122,12 @@ function driver(client: Client, marker: string): Driver {
         throw new RequestRefused(launch.name, "textDocument/rename", LSPErrorCodes.RequestFailed, reason);
       },
     },
-    caveats() {
+    gaps() {
       const { health, message = "" } = status ?? {};
       if (health !== "error" && !/Failed to (discover|load|read)/.test(message)) return [];
-      const cause = clipped(message.replace(/\s+/g, " ").trim(), 600);
-      return [
-        `rust-analyzer could not load the project: ${cause} Make \`cargo metadata\` succeed there, then ask again.`,
-      ];
+      const cause = `rust-analyzer could not load the project: ${clipped(message.replace(/\s+/g, " ").trim(), 600)}`;
+      const places = [launch.mirror?.fromMirror(launch.root) ?? launch.root];
+      return [{ kind: "gave_up", places, cause, remedy: "Make `cargo metadata` succeed there, then ask again." }];
     },
   };
 }

@@ -6,14 +6,17 @@ import { abortable } from "../../base/async.js";
 import { uniqueBy } from "../../base/collections.js";
 import { LspError } from "../../base/errors.js";
 import { isRecord } from "../../base/objects.js";
-import { displayPath, isInside } from "../../base/paths.js";
+import { ancestors, isInside } from "../../base/paths.js";
 import { spawnOwned } from "../../base/process.js";
 import { clipped, listed } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
-import type { Driver } from "../../client/types.js";
+import type { Diagnosed, Driver } from "../../client/types.js";
 import { toUri } from "../../client/uris.js";
 import { findOnPath } from "../../installers/index.js";
+import { gapAt } from "../../workspace/gaps.js";
+import { parse } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
+import { syntax } from "./syntax.js";
 
 interface Span {
   file_name: string;
@@ -41,16 +44,15 @@ interface Report {
 
 interface Metadata {
   workspace_root: string;
-  packages: { features: object; targets: (Target & { kind: string[] })[] }[];
+  packages: { features: object; manifest_path: string; targets: (Target & { kind: string[] })[] }[];
 }
 
 /** Diagnostics from `cargo check` in the server's copy of the workspace. The server's own miss even an unknown function. */
-export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diagnosticGaps"> {
+export function cargoChecker(client: Client): Pick<Driver, "diagnostics"> {
   const { launch } = client;
-  let gaps: string[] = [];
   const projectFile = (file: string) => client.fileOf(toUri(file)) ?? file;
 
-  async function diagnostics(files: readonly string[], view: View): Promise<Map<string, Diagnostic[]>> {
+  async function diagnostics(files: readonly string[], view: View): Promise<Diagnosed> {
     const described = await cargo<Metadata>(client, ["metadata", "--no-deps", "--format-version=1"]);
     const [metadata] = described.lines;
     if (!metadata) throw failure(described.stderr);
@@ -61,12 +63,28 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
     const rest =
       hasFeatures && usual.unread.length > 0 && (await check(usual.unread, view, metadata, ["--all-features"]));
     const unread = rest && !rest.failure ? rest.unread : usual.unread;
-    // A file that no build includes is only a gap when it is asked about by name, or changed.
-    const missed = unread.filter((file) => view.overlay.has(file) || files.length === 1);
-    const names = listed(missed.map((file) => displayPath(launch.workspace.root, file)));
-    const unreached = `\`cargo check\` does not compile ${names}: no \`mod\` declares it, or its \`cfg\` is false here.`;
-    gaps = [...usual.gaps, ...(rest ? rest.gaps : []), ...(names ? [unreached] : [])];
-    return new Map([...usual.found, ...(rest ? rest.found : [])]);
+    const members = new Set(metadata.packages.map(({ manifest_path }) => projectFile(manifest_path)));
+    const strangers = unread.filter((file) => {
+      const manifests = [...ancestors(path.dirname(file))].map((each) => path.join(each, "Cargo.toml"));
+      return !members.has(manifests.find((each) => view.find(each)) ?? [...members][0]!);
+    });
+    const gaps = [
+      ...usual.gaps,
+      ...(rest ? rest.gaps : []),
+      ...gapAt(
+        unread.filter((file) => !strangers.includes(file)),
+        "excluded",
+        (names) => `\`cargo check\` does not compile ${names}: no \`mod\` declares it, or its \`cfg\` is false here.`,
+        "Check such a file with the target that it is for.",
+      ),
+      ...gapAt(
+        strangers,
+        "project",
+        (names) => `\`cargo check\` does not compile ${names}, as that lies in no member of the workspace.`,
+        "Add its crate to the workspace's `members` or `exclude`.",
+      ),
+    ];
+    return { found: new Map([...usual.found, ...(rest ? rest.found : [])]), gaps };
   }
 
   async function check(files: readonly string[], view: View, metadata: Metadata, chosen: string[]) {
@@ -89,6 +107,8 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
         range: { start: point(span?.line_start, span?.column_start), end: point(span?.line_end, span?.column_end) },
         severity: message.level === "warning" ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
         code: message.code?.code,
+        // The parser's errors have no code. Nor have some later ones, which the grammar tells apart.
+        source: message.code || isWellFormed(view, file) ? "rustc" : "syntax",
         message: [message.message, primary?.label].filter(Boolean).join(": "),
       });
     }
@@ -101,7 +121,7 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
       return crate !== undefined && !reached.has(crate.src_path);
     });
     const broken = listed([...new Set(errors.map(({ target }) => target?.name ?? ""))]);
-    const names = listed(skipped.map((file) => displayPath(launch.workspace.root, file)));
+    const cause = (names: string) => `\`cargo check\` did not reach ${names}, because the crate ${broken} has errors.`;
     const read = new Set(sourcesRead(lines, metadata).map(projectFile));
     // What a crate with errors has read is not known.
     const built = new Set(lines.flatMap(({ target, filenames }) => (filenames ? [target?.src_path] : [])));
@@ -114,17 +134,17 @@ export function cargoChecker(client: Client): Pick<Driver, "diagnostics" | "diag
       // A library is compiled twice, with and without its tests.
       found: new Map([...found].map(([file, all]) => [file, uniqueBy(all, (each) => JSON.stringify(each))])),
       unread: files.filter(isUnread),
-      gaps: names
-        ? [`\`cargo check\` did not reach ${names}, because the crate ${broken} has errors. Fix those first.`]
-        : [],
+      gaps: gapAt(skipped, "gave_up", cause, "Fix those first."),
       failure: !ok && errors.length === 0 ? failure(stderr) : undefined,
     };
   }
 
-  return {
-    diagnostics: (files, view, signal) => abortable(diagnostics(files, view), signal),
-    diagnosticGaps: () => gaps,
-  };
+  return { diagnostics: (files, { view, signal }) => abortable(diagnostics(files, view), signal) };
+}
+
+function isWellFormed(view: View, file: string): boolean {
+  const source = view.find(file);
+  return !source || parse(source, syntax).isKnown(source.text.length);
 }
 
 /** The files that went into the workspace's own crates. rustc lists them beside each result, one to a line. */

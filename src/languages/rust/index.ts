@@ -1,5 +1,6 @@
 import type { Language } from "../types.js";
 import { rustAnalyzerServer } from "./analyzer.js";
+import { dependenciesOf, isInWorkspace } from "./manifest.js";
 import { updateImports } from "./move.js";
 import { syntax } from "./syntax.js";
 
@@ -8,16 +9,15 @@ export const rust: Language = {
   title: "Rust",
   aliases: ["rs"],
   extensions: { ".rs": "rust" },
-  rootMarkers: [[{ name: "Cargo.toml", containing: /^\s*\[workspace[\].]/m }], ["Cargo.toml", "rust-project.json"]],
+  rootMarkers: [[{ name: "Cargo.toml", claims: isInWorkspace }], ["Cargo.toml", "rust-project.json"]],
   environment: /^(CARGO_|RUST(?!_BACKTRACE|_LOG))/,
   servers: [rustAnalyzerServer],
   syntax,
-  outline: {
+  symbols: {
     pathOf: (name) => [IMPL.test(name) ? implementor(name) : name],
     isGroup: (name) => IMPL.test(name) || /^extern\b/.test(name),
-    call: /^\s*(?:::<[^;(]*>)?\(|^!\s*[([{]/,
   },
-  modules: { definedByFile: true },
+  modules: { definedByFile: true, dependenciesOf },
   refactorings: { updateImports, importFix: /^Import `/ },
 };
 

@@ -1,13 +1,11 @@
 import path from "node:path";
-import { parse } from "smol-toml";
-import { isRecord } from "../../base/objects.js";
 import { ancestors, isInside } from "../../base/paths.js";
-import { escapeRegExp } from "../../base/words.js";
 import { Source } from "../../workspace/source.js";
-import { isIdentifier, scan, type Run, type Scan } from "../../workspace/syntax.js";
+import { isIdentifier, parse, partner, type ParsedFile, type Run } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
+import { strings, tomlOf, valueAt } from "../common.js";
 import { cannotMove, Splices } from "../splices.js";
-import type { Move, Workbench } from "../types.js";
+import type { Move, Refactored, Workbench } from "../types.js";
 import { anchorSupers, repath } from "./paths.js";
 import { syntax } from "./syntax.js";
 
@@ -15,6 +13,8 @@ import { syntax } from "./syntax.js";
 interface Declaration extends Run {
   file: string;
   name: Run;
+  /** Where the statement starts, below its attributes. */
+  statement: number;
   visibility: string;
 }
 
@@ -22,14 +22,14 @@ interface Declaration extends Run {
  * A file's path is its module's, so a move rewrites the `mod` declaration and each path through the module. A module
  * is known here by the directory in which its children would lie.
  */
-export async function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<View> {
+export async function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<Refactored> {
   const { view } = bench;
   const isDirectory = moves[0]?.from !== requested.from;
   if (!isDirectory && !requested.to.endsWith(".rs")) throw cannotMove(`${path.basename(requested.to)} is no Rust file`);
   const [from, to] = isDirectory ? [requested.from, requested.to] : [moduleOf(requested.from), moduleOf(requested.to)];
-  if (from === to) return view;
+  if (from === to) return { view };
   const declaration = declarationOf(view, from);
-  if (!declaration && !isDirectory && isLoneTarget(view, requested)) return view;
+  if (!declaration && !isDirectory && isLoneTarget(view, requested)) return { view };
   const crate = declaration && crateOf(view, declaration.file);
   if (!declaration || !crate)
     throw cannotMove(`${requested.from} is not a module that a \`mod\` of a crate declares by its name`);
@@ -56,45 +56,43 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
   const splices = new Splices(view);
   const [oldName, newName] = [oldPath.at(-1)!, newPath.at(-1)!];
   const parent = view.read(declaration.file);
-  const references = await bench.references(parent.place(declaration.name.start, declaration.name.end));
+  const { found: references, gaps } = await bench.references(
+    parent.place(declaration.name.start, declaration.name.end),
+  );
   const uses = references.filter((place) => view.find(place.file)?.slice(place) === oldName);
-  const runOf = (text: Scan, place: (typeof uses)[0]) => ({
-    start: text.source.offsetAt(place.start),
-    end: text.source.offsetAt(place.end),
-  });
   if (path.dirname(from) === path.dirname(to)) {
-    for (const place of uses) splices.replace(place.file, runOf(scanned(view, place.file), place), newName);
-    return splices.applied();
+    for (const place of uses) splices.replace(place.file, parsed(view, place.file).runOf(place), newName);
+    return { view: splices.applied(), gaps };
   }
 
   const created = redeclare(splices, declaration, crate, to);
   for (const file of new Set(uses.map((place) => place.file))) {
-    const text = scanned(view, file);
+    const text = parsed(view, file);
     const inCrate =
       isInside(directory, file) && (file === crate || !/^(main\.rs$|bin[\\/])/.test(path.relative(directory, file)));
-    const runs = uses.filter((place) => place.file === file).map((place) => runOf(text, place));
+    const runs = uses.filter((place) => place.file === file).map((place) => text.runOf(place));
     const own = runs.filter((run) => file !== declaration.file || run.start !== declaration.name.start);
     repath(splices, text, own, [inCrate ? "crate" : libraryName(view, crate), ...newPath]);
   }
   for (const { from: file } of moves.filter((move) => move.from.endsWith(".rs"))) {
     const depth = path.relative(from, moduleOf(file)).split(path.sep).filter(Boolean).length;
-    anchorSupers(splices, scanned(view, file), depth, oldPath);
+    anchorSupers(splices, parsed(view, file), depth, oldPath);
   }
-  return splices.applied().with(created.map((source) => [source.file, source]));
+  return { view: splices.applied().with(created.map((source) => [source.file, source])), gaps };
 }
 
 /** Moves the declaration to the new parent. Returns the parent modules that had to be created. */
 function redeclare(splices: Splices, declaration: Declaration, crate: string, to: string): Source[] {
   const { view } = splices;
-  const { text } = view.read(declaration.file);
+  const { text: code } = view.read(declaration.file);
   const [head, tail] = [
-    text.slice(declaration.start, declaration.name.start),
-    text.slice(declaration.name.end, declaration.end),
+    code.slice(declaration.start, declaration.statement),
+    code.slice(declaration.name.end, declaration.end),
   ];
   // What was private to its old parent must still be reachable from there.
   const visibilityIn = (module: string) =>
     declaration.visibility || (module === path.dirname(crate) ? "" : "pub(crate) ");
-  let lines = `${head.replace(/(?:pub(?:\([^)]*\))?\s+)?mod\s+$/, "")}${visibilityIn(path.dirname(to))}mod ${path.basename(to)}${tail.trimEnd()}\n`;
+  let lines = `${head}${visibilityIn(path.dirname(to))}mod ${path.basename(to)}${tail.trimEnd()}\n`;
   const created: Source[] = [];
   const usesModFiles = view
     .files()
@@ -108,14 +106,14 @@ function redeclare(splices: Splices, declaration: Declaration, crate: string, to
     }
     splices.replace(declaration.file, declaration, parent === declaration.file ? lines : "");
     if (parent === declaration.file) break;
-    const { text: code } = view.read(parent);
-    const last = [...code.matchAll(/^(?:pub(?:\([^)]*\))?\s+)?mod\s+\w+;.*\r?\n/gm)].at(-1);
-    const top = /^(?:\/\/(?!\/).*\r?\n|#!\[[^\]]*\]\r?\n|\r?\n)*/.exec(code)![0].length;
-    splices.insert(
-      parent,
-      last ? last.index + last[0].length : top,
-      last || top === code.length ? lines : `${lines}\n`,
-    );
+    const text = parsed(view, parent);
+    const last = text.all("own.mod").at(-1);
+    const isHeading = ({ start }: Run) =>
+      text.at("own.inner", start) ?? (text.regionAt(start) === "comment" && !isDocComment(text, start));
+    const top = text.all("own.statement").find((each) => !isHeading(each))?.start;
+    const at = last ? lineEndOf(text, last.end) : (top ?? text.source.text.length);
+    const lead = at > 0 && text.source.text[at - 1] !== "\n" ? "\n" : "";
+    splices.insert(parent, at, lead + (last || top === undefined ? lines : `${lines}\n`));
     break;
   }
   return created;
@@ -131,23 +129,37 @@ function filesOf(module: string): string[] {
 
 function declarationOf(view: View, module: string): Declaration | undefined {
   const parent = path.dirname(module);
-  const pattern = new RegExp(
-    `^(?:(?:#\\[.*\\]|///.*)\\r?\\n)*(?:#\\[.*\\][ \\t]*)?(pub(?:\\([^)]*\\))?\\s+)?mod\\s+(${escapeRegExp(path.basename(module))})\\s*;.*(?:\\r?\\n)?`,
-    "dm",
-  );
   for (const file of [...filesOf(parent), path.join(parent, "lib.rs"), path.join(parent, "main.rs")]) {
-    const match = pattern.exec(view.find(file)?.text ?? "");
-    if (!match || /#\[.*\bpath\s*=/.test(match[0])) continue;
-    const [start, end] = match.indices![2]!;
+    if (!view.find(file)) continue;
+    const text = parsed(view, file);
+    const name = text.all("own.name").find((each) => text.textOf(each) === path.basename(module));
+    const [statement, visibility] = [partner(name, "own.mod"), partner(name, "own.visibility")];
+    if (!name || !statement) continue;
+    const above = text.all("own.statement", 0, statement.start);
+    const other = above.findLastIndex(({ start }) => !text.at("decorator", start) && !isDocComment(text, start));
+    const { start } = above[other + 1] ?? statement;
+    if (text.all("own.path", start, statement.start).length > 0) continue;
+    const end = lineEndOf(text, statement.end);
     return {
       file,
-      start: match.index,
-      end: match.index + match[0].length,
-      name: { start, end },
-      visibility: match[1] ?? "",
+      start,
+      end,
+      name,
+      statement: statement.start,
+      visibility: visibility ? `${text.textOf(visibility)} ` : "",
     };
   }
   return undefined;
+}
+
+function isDocComment({ source }: ParsedFile, offset: number): boolean {
+  return source.text.startsWith("///", offset);
+}
+
+/** Just past the end of the line on which a statement ends, unless other code follows it there. */
+function lineEndOf(text: ParsedFile, end: number): number {
+  const nextLine = text.source.offsetAt({ line: text.source.pointAt(end).line + 1, character: 0 });
+  return text.skipTrivia(end) < nextLine ? end : nextLine;
 }
 
 /** The root file that the `mod` declarations lead up to. */
@@ -171,14 +183,12 @@ function libraryName(view: View, crate: string): string {
   const manifest = [...ancestors(path.dirname(crate))]
     .map((each) => view.find(path.join(each, "Cargo.toml")))
     .find(Boolean);
-  const { lib, package: own } = parse(manifest?.text ?? "");
-  const name = [lib, own]
-    .map((table) => (isRecord(table) ? table.name : undefined))
-    .find((each) => typeof each === "string");
+  const tables = tomlOf(manifest?.text ?? "");
+  const [name] = strings([valueAt(tables, "lib", "name"), valueAt(tables, "package", "name")]);
   if (name === undefined) throw cannotMove(`no Cargo.toml names the crate of ${crate}`);
   return name.replaceAll("-", "_");
 }
 
-function scanned(view: View, file: string): Scan {
-  return scan(view.read(file), syntax);
+function parsed(view: View, file: string): ParsedFile {
+  return parse(view.read(file), syntax);
 }

@@ -2,9 +2,11 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { parse } from "jsonc-parser";
 import { ancestors } from "../../base/paths.js";
 import { probe } from "../../installers/index.js";
 import type { Executable } from "../../installers/types.js";
+import { strings, valueAt } from "../common.js";
 import type { Project } from "../types.js";
 
 export interface Installed {
@@ -73,6 +75,7 @@ function binaryOf(installed: Installed, origin: string): Executable | undefined 
 }
 
 function packageAt(directory: string): Installed {
-  const version = /"version"\s*:\s*"([^"]+)"/.exec(readFileSync(path.join(directory, "package.json"), "utf8"))?.[1];
-  return { directory, version: version ?? "0", major: Number.parseInt(version ?? "0", 10) };
+  const manifest: unknown = parse(readFileSync(path.join(directory, "package.json"), "utf8"));
+  const [version = "0"] = strings(valueAt(manifest, "version"));
+  return { directory, version, major: Number.parseInt(version, 10) };
 }

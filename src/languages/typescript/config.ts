@@ -5,6 +5,7 @@ import { isRecord } from "../../base/objects.js";
 import { ancestors, realPath } from "../../base/paths.js";
 import type { Source } from "../../workspace/source.js";
 import { statIfPresent } from "../../workspace/stamp.js";
+import { strings } from "../common.js";
 import { isRelative, JAVASCRIPT, slashed } from "./paths.js";
 
 export type Read = (file: string) => Source | null;
@@ -93,10 +94,6 @@ export function pathsOf({ paths = {}, baseUrl }: Options): Record<string, string
 export function jsonOf(source: Source | null, errors: ParseError[] = []): Record<string, unknown> {
   const value: unknown = parse(source?.text ?? "", errors, { allowTrailingComma: true, allowEmptyContent: true });
   return isRecord(value) ? value : {};
-}
-
-export function strings(value: unknown): string[] {
-  return [value].flat().filter((each) => typeof each === "string");
 }
 
 function layerOf(file: string, leaf: string, read: Read, heirs: string[]): Layer {

@@ -1,17 +1,16 @@
 import path from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { mapLimited } from "../../base/async.js";
 import { RequestRefused } from "../../client/channel.js";
 import type { Client } from "../../client/client.js";
-import { pullDiagnostics } from "../../client/diagnostics.js";
-import { Session } from "../../client/session.js";
+import { diagnoseEach } from "../../client/diagnostics.js";
 import type { Driver } from "../../client/types.js";
+import { gapAt, type Gap } from "../../workspace/gaps.js";
 import { Source } from "../../workspace/source.js";
 import { View } from "../../workspace/view.js";
 import type { Config } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
 import { equivalentOf, majorFor, obstacleIn } from "./legacy.js";
-import { checkedAmong, faultsOf, projectCaveats } from "./projects.js";
+import { checkedAmong, faultsOf, projectGaps } from "./projects.js";
 
 /** Errors for syntax that older compilers accept: `module A {}` for a namespace, and `assert` for import attributes. */
 const NEWLY_REJECTED: readonly unknown[] = [1540, 2880];
@@ -24,7 +23,6 @@ export function tscDriver(client: Client): Driver {
   /** The configs that the server has named for files. Any change can take a file into or out of a project. */
   const configs = new Map<string, string>();
   let shown: { layout?: Layout; files: Set<string> } = { files: new Set() };
-  let gaps: string[] = [];
 
   const configOf = async (file: string, view: View, signal: AbortSignal) => {
     try {
@@ -65,10 +63,10 @@ export function tscDriver(client: Client): Driver {
     return shown.files.has(file) ? pushed.map((each) => ({ ...each, range: { start: top, end: top } })) : pushed;
   };
 
-  const gapsOf = (view: View, config: Config) => {
+  const gapsOf = (view: View, config: Config): Gap[] => {
     const obstacle = shown.files.has(config.file) ? obstacleIn(view, config) : undefined;
     const remedy = "Install the project's own TypeScript, so that typescript-language-server can serve it.";
-    return [...faultsOf(layoutOf(view), config), ...(obstacle ? [`${obstacle}. ${remedy}`] : [])];
+    return [...faultsOf(config), ...gapAt(obstacle ? [config.file] : [], "project", `${obstacle}.`, remedy)];
   };
 
   return {
@@ -81,8 +79,7 @@ export function tscDriver(client: Client): Driver {
       // The client has just put the disk's text in place of any equivalent whose file changed.
       shown = { files: shown.files };
     },
-    caveats: () => projectCaveats(shown.layout ?? layoutOf(View.of(launch.workspace)), real(launch.root)),
-    diagnosticGaps: () => gaps,
+    gaps: () => projectGaps(shown.layout ?? layoutOf(View.of(launch.workspace)), real(launch.root)),
     async knows(file, signal) {
       if (launch.workspace.read(file)?.validUtf8 === false) return false;
       const config = configs.get(file) ?? (await configOf(file, View.of(launch.workspace), signal));
@@ -92,32 +89,32 @@ export function tscDriver(client: Client): Driver {
       anchors.set(config, file);
       return false;
     },
-    async checkedFiles(files, view, signal) {
+    async checkedFiles(files, { view, signal, prepare }) {
       showEquivalents(view);
       const checked = await checkedAmong(files, layoutOf(view), async (file) => {
         const config = await configOf(file, view, signal);
         if (config !== undefined && !isLoaded(config)) {
           anchors.set(config, file);
-          await new Session(client, view, signal).prepare(file);
+          await prepare(file);
         }
         return config;
       });
       return [...checked.sources, ...checked.configs.filter((file) => configDiagnostics(file).length > 0)];
     },
-    async diagnostics(files, view, signal) {
-      const session = new Session(client, view, signal);
+    async diagnostics(files, { view, pull }) {
       const layout = layoutOf(view);
       const isConfig = (file: string) => layout.files.includes(file);
       const ofSource = async (file: string) => {
-        const found = await pullDiagnostics(session, file);
+        const found = await pull(file);
         const config = found.some(({ code }) => NEWLY_REJECTED.includes(code)) && layout.configFor(file);
         const isOlder = config && majorFor(layout, config) < 7;
         return isOlder ? found.filter(({ code }) => !NEWLY_REJECTED.includes(code)) : found;
       };
-      const sources = files.filter((file) => !isConfig(file));
-      const pulled = await mapLimited(sources, async (file) => [file, await ofSource(file)] as const, 4);
-      gaps = [...new Set(sources.flatMap((file) => layout.ownerOf(file) ?? []))].flatMap((each) => gapsOf(view, each));
-      return new Map([...pulled, ...files.filter(isConfig).map((file) => [file, configDiagnostics(file)] as const)]);
+      const { found } = await diagnoseEach(files, async (file) =>
+        isConfig(file) ? configDiagnostics(file) : ofSource(file),
+      );
+      const owners = new Set(files.flatMap((file) => (isConfig(file) ? [] : (layout.ownerOf(file) ?? []))));
+      return { found, gaps: [...owners].flatMap((config) => gapsOf(view, config)) };
     },
   };
 }

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
+import { parse } from "jsonc-parser";
+import { valueAt } from "../common.js";
 import type { Language } from "../types.js";
 import { chooseServer } from "./legacy.js";
-import { modules } from "./modules.js";
+import { declareAlike, modules } from "./modules.js";
 import { syntax } from "./syntax.js";
 import { tscServer } from "./tsc.js";
 import { tsserver } from "./tsserver.js";
@@ -21,11 +23,9 @@ export const typescript: Language = {
     ".cjs": "javascript",
     ".jsx": "javascriptreact",
   },
-  imports: /\.json$/,
-  checksStrings: true,
   rootMarkers: [
-    ["pnpm-workspace.yaml", "lerna.json", { name: "package.json", containing: /"workspaces"\s*:/ }],
-    [{ name: "package.json", containing: /"(name|dependencies|devDependencies)"\s*:/ }],
+    ["pnpm-workspace.yaml", "lerna.json", { name: "package.json", claims: hasField("workspaces") }],
+    [{ name: "package.json", claims: hasField("name", "dependencies", "devDependencies") }],
     ["tsconfig.json", "jsconfig.json"],
     ["package.json"],
   ],
@@ -38,11 +38,7 @@ export const typescript: Language = {
   servers: [tscServer, tsserver],
   chooseServer,
   syntax,
-  outline: {
-    heritage: /^([^{;=]*(?:<[^{;]*>)?[^{;=]*)\{/,
-    call: /^(?:\?\.|!)?(?:<[^;]*?>)?(?:[ \t]*\(|`)/,
-    callPrefix: /(?:\bnew\s+|@|(?<![\w$>\])])<)$/,
-  },
+  symbols: { listsSupertypes: true, declareAlike, checksStrings: true },
   modules,
   refactorings: {
     // The server keeps an import or export working by writing `new as old`, and so stops at the first barrel.
@@ -56,3 +52,7 @@ export const typescript: Language = {
     importFix: /^(Add|Update) import/,
   },
 };
+
+function hasField(...fields: string[]): (manifest: string) => boolean {
+  return (manifest) => fields.some((field) => valueAt(parse(manifest), field) !== undefined);
+}

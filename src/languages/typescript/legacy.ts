@@ -3,12 +3,14 @@ import { remember } from "../../base/collections.js";
 import { isRecord } from "../../base/objects.js";
 import { displayPath, isInside } from "../../base/paths.js";
 import { listed } from "../../base/words.js";
+import { parse, type ParsedFile, type Run } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
 import type { Project } from "../types.js";
 import { installedPackage } from "./binary.js";
 import { PATH_OPTIONS, pathsOf, type Config, type Options } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
 import { relativeTo, SOURCE } from "./paths.js";
+import { syntax } from "./syntax.js";
 
 /** Options that TypeScript 7 rejects, and that change no answer if they are left out. */
 const DROPPED = `baseUrl charset downlevelIteration ignoreDeprecations importsNotUsedAsValues noImplicitUseStrict out
@@ -130,13 +132,15 @@ const namespaceCalls = new WeakMap<object, boolean>();
 
 /** The search is made once for each text of the config: a server is not swapped because a source was edited. */
 function callsNamespace(view: View, config: Config): boolean {
-  const calls = (text: string) =>
-    Array.from(text.matchAll(/\bimport\s*\*\s*as\s+(\w+)/g)).some(([, name]) =>
-      new RegExp(`(?<![\\w$.])${name}\\(`).test(text),
-    );
-  const isOwn = (file: string) => SOURCE.test(file) && isInside(path.dirname(config.file), file);
+  const calls = (file: ParsedFile) =>
+    file.all("import.namespace").some((name) => {
+      const isCalled = (use: Run) => file.isCall(use) && !file.isMember(use.start);
+      return file.around("import.all", name.start) && file.occurrences(file.textOf(name)).some(isCalled);
+    });
+  const isOwn = (file: string) =>
+    SOURCE.test(file) && isInside(path.dirname(config.file), file) && /\*\s*as\b/.test(view.read(file).text);
   return remember(namespaceCalls, view.workspace.tree.files.get(config.file) ?? config, () =>
-    view.textFiles().some((file) => isOwn(file) && calls(view.workspace.read(file)?.text ?? "")),
+    view.filesWith("as").some((file) => isOwn(file) && calls(parse(view.read(file), syntax))),
   );
 }
 

@@ -1,103 +1,74 @@
 import path from "node:path";
 import { remember } from "../../base/collections.js";
-import { ancestors, isInside } from "../../base/paths.js";
+import { ancestors, isInside, rerooted } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/words.js";
-import { scan } from "../../workspace/syntax.js";
-import type { Place, Source } from "../../workspace/source.js";
-import { wholeWord, type View } from "../../workspace/view.js";
+import type { Source } from "../../workspace/source.js";
+import type { ParsedFile } from "../../workspace/syntax.js";
+import type { View } from "../../workspace/view.js";
 import type { ModuleRules } from "../types.js";
 import { jsonOf } from "./config.js";
+import { importsOf } from "./imports/specifiers.js";
 import { layoutOf } from "./layout.js";
 import { DECLARATION, JAVASCRIPT, outputExtension, SOURCE, stemOf } from "./paths.js";
-import { syntax } from "./syntax.js";
 
 const OUTPUT = /(^|[\\/])(dist|build|out|lib|_?esm|_?cjs|_?types|node_modules)[\\/]/;
 
 const packageNames = new WeakMap<Source, unknown>();
-const importNames = new WeakMap<View, Map<string, { names: string[] | undefined }>>();
 
-export const modules: ModuleRules = {
-  definedByFile: true,
-  namesOf: (view, file) =>
-    remember(
-      remember(importNames, view, () => new Map()),
-      file,
-      () => ({ names: namesOf(view, file) }),
-    ).names,
-  aliasSites,
-  areTwins,
+export const modules = {
+  namesOf,
+  importsOf,
+  mayImport: (text, part) =>
+    (part === "." ? /["'`][./]*\.\/?["'`]/ : new RegExp(`["'\`/]${escapeRegExp(part)}["'\`/.?]`)).test(text),
+  declaresGlobals,
+  mayExportDefault: (text) => /\b(?:exports?|as)\s*(?:default\b|[=/])/.test(text),
+  foreignImporters: [".vue", ".svelte", ".astro"],
+  reads: /\.json$/,
+  isCompiled,
   isBuiltFrom,
-};
+  definedByFile: true,
+} satisfies ModuleRules;
 
-/** Words of which a specifier that leads to `file` holds one. */
-export function specifierWords(view: View, file: string): string[] {
-  const { base, dir } = path.parse(file);
-  // What follows the first dot may be left out: an extension, or a platform's suffix as in `button.ios.tsx`.
-  const stem = /^.[^.]*/.exec(base)?.[0] ?? base;
+/** A source that is no module declares its names for all. So does a module, with `declare global` and the like. */
+export function declaresGlobals(file: ParsedFile): boolean {
+  const isScript = file.all("own.module").length + file.all("import").length === 0;
+  return (isScript && file.skipTrivia(0) < file.source.text.length) || file.all("own.global").length > 0;
+}
+
+function namesOf(view: View, file: string): string[] {
   const layout = layoutOf(view);
+  const { rootDirs = [] } = layout.configFor(file)?.options ?? {};
+  const merged = rootDirs.flatMap((from) => rootDirs.map((to) => rerooted(file, from, to)));
+  const paths = [...new Set([file, ...merged, ...layout.outputsOf(file)])].flatMap((each) => {
+    const { dir, base } = path.parse(each);
+    // What follows the first dot may be left out: an extension, or a platform's suffix as in `button.ios.tsx`.
+    const short = /^.[^.]*/.exec(base)?.[0] ?? base;
+    const stems = [stemOf(each), path.join(dir, short)];
+    const endings = SOURCE.test(each) ? ["", outputExtension(each), ".jsx"] : [""];
+    return [
+      each,
+      ...stems.flatMap((stem) => endings.map((ending) => stem + ending)),
+      ...(short === "index" ? [dir] : []),
+    ];
+  });
+  const home = layout.packageOf(file);
   const isEntry = layout.isEntry(file);
-  const entered = isEntry ? [layout.packageOf(file)!.directory] : stem === "index" ? [dir] : [];
-  const own = [stem, ...entered.map((each) => path.basename(each))];
-  const aliases = layout.aliasesOf(file).filter((alias) => !own.some((word) => wholeWord(word).test(alias)));
-  // A package may be built in ways that no config tells of, so any file of it may stand behind its name.
-  const { name } = layout.packageOf(file) ?? {};
-  const packageName = name !== undefined && (isEntry || layout.packages.size > 1) ? [name] : [];
-  return [...new Set([...own, ...aliases, ...packageName, ...entered.flatMap((each) => upwardWords(view, each))])];
+  const byPackage = [isEntry && home?.directory, (isEntry || layout.packages.size > 1) && home?.name];
+  return [...new Set([...paths, ...layout.aliasesOf(file), ...byPackage.flatMap((each) => each || [])])];
 }
 
-/** The endings of the specifiers, such as `".."`, by which files in a directory import it without naming it. */
-function upwardWords(view: View, directory: string): string[] {
-  const inside = view.textFiles().filter((file) => isInside(directory, file) && SOURCE.test(file));
-  const specifiers = inside.flatMap((file) => view.find(file)?.text.match(/(["'`])[./]*\.\/?\1/g) ?? []);
-  return [...new Set(specifiers)];
-}
-
-/** Whether a source may declare what other files use without importing it. */
-export function isGlobal(text: string): boolean {
-  const isModule = /^(?:import|export)\b(?!\s*\()|\b(?:require\(|module\.exports\b|exports\.)/m.test(text);
-  return (!isModule && text.trim() !== "") || /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text);
-}
-
-function namesOf(view: View, file: string): string[] | undefined {
-  const texts = [view.find(file), view.disk.find(file)].flatMap((source) => source?.text ?? []);
-  if (texts.some(isGlobal)) return undefined;
-  const words = specifierWords(view, file);
-  // JavaScript also imports types in comments, where the search for importers does not look.
-  const inComment = new RegExp(
-    `(?:\\{[^\\n]*\\bimport\\(|@import\\b[^"']*)["'][^"']*${escapeRegExp(path.basename(stemOf(file)))}`,
-  );
-  const typed = view.filesWith(words[0]!).some((each) => JAVASCRIPT.test(each) && inComment.test(view.read(each).text));
-  return typed ? undefined : words;
-}
-
-/** A default export is imported under any name, so its importers are found by the module's name instead. */
-function aliasSites(view: View, references: readonly Place[]): Place[] {
-  const exporters = references.filter(({ file, start, end }) => {
-    const line = view.find(file)?.line(start.line) ?? "";
-    const before = /(?:export\s+default\s+(?:[a-z*]+\s+)*|(?:export|module\.exports)\s*=\s*(?:[a-z*]+\s+)*)$/;
-    return before.test(line.slice(0, start.character)) || /^\s+as\s+default\b/.test(line.slice(end.character));
-  });
-  const names = new Set(exporters.flatMap(({ file }) => specifierWords(view, file)));
-  const importers = new Set([...names].flatMap((name) => view.filesWith(name)).filter((file) => SOURCE.test(file)));
-  return [...importers].flatMap((file) => {
-    const source = view.read(file);
-    const text = scan(source, syntax);
-    return text.linkage.flatMap(({ start, end }) => {
-      const statement = source.text.slice(start, end);
-      const specifier = /["'].*["']/.exec(statement)?.[0] ?? "";
-      if (![...names].some((name) => specifier.includes(name))) return [];
-      const bindings =
-        /^(?:import|const|let|var)\s+(?:type\s+)?([\w$]+)\s*(?:,|from\b|=)|\b(default)\b(?:\s*(?:as\b|:)\s*([\w$]+))?/dg;
-      return Array.from(statement.matchAll(bindings), ({ indices }) => {
-        const [from, to] = indices?.[1] ?? indices?.[3] ?? indices?.[2] ?? [0, 0];
-        return source.place(start + from, start + to);
-      });
-    });
-  });
+/** What is built is no source, even where a config takes it in. A source that none takes in may still be imported. */
+function isCompiled(view: View, file: string): boolean | undefined {
+  const layout = layoutOf(view);
+  const mayBeBuilt = JAVASCRIPT.test(file) || DECLARATION.test(file);
+  const hasSource = [".ts", ".tsx", ".mts", ".cts"].some((each) => view.workspace.tree.files.has(stemOf(file) + each));
+  if (mayBeBuilt && (hasSource || layout.isOutput(file))) return false;
+  if (layout.ownerOf(file)) return true;
+  return mayBeBuilt && layout.configsAbove(file).length > 0 ? false : undefined;
 }
 
 /** A JavaScript module and the declaration file that is written beside it. */
-function areTwins(_view: View, one: string, other: string): boolean {
+export function declareAlike(_view: View, one: string, other: string): boolean {
   const pair = [one, other];
   const isMixed = [JAVASCRIPT, DECLARATION].every((kind) => pair.some((file) => kind.test(file)));
   return isMixed && stemOf(one) === stemOf(other) && outputExtension(one) === outputExtension(other);

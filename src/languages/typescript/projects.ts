@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { displayPath } from "../../base/paths.js";
+import type { Gap } from "../../workspace/gaps.js";
 import type { Config } from "./config.js";
 import type { Layout } from "./layout.js";
 
@@ -24,20 +24,22 @@ export async function checkedAmong(
 }
 
 /** What keeps a server from resolving imports under a root. A broken config further down may be a test's fixture. */
-export function projectCaveats(layout: Layout, root: string): string[] {
+export function projectGaps(layout: Layout, root: string): Gap[] {
   const own = layout.configsAbove(path.join(root, "file")).slice(0, 1);
-  const caveats = layout.withReferences(own.map(({ file }) => file)).flatMap((config) => faultsOf(layout, config));
+  const gaps = layout.withReferences(own.map(({ file }) => file)).flatMap(faultsOf);
   if (existsSync(path.join(root, ".pnp.cjs")) && !existsSync(path.join(root, "node_modules"))) {
-    caveats.push(
-      "The server cannot follow imports of packages under Yarn's Plug'n'Play. Set `nodeLinker: node-modules` in .yarnrc.yml, and install again.",
-    );
+    const cause = "The server cannot follow imports of packages under Yarn's Plug'n'Play.";
+    const remedy = "Set `nodeLinker: node-modules` in .yarnrc.yml, and install again.";
+    gaps.push({ kind: "project", places: [root], cause, remedy });
   }
-  return caveats;
+  return gaps;
 }
 
-export function faultsOf({ root }: Layout, { file, faults }: Config): string[] {
-  return faults.map(
-    (fault) =>
-      `${displayPath(root, file)} cannot be read in full, so imports may not resolve: ${fault}. Correct it, or install the project's dependencies.`,
-  );
+export function faultsOf({ file, faults }: Config): Gap[] {
+  return faults.map((fault) => ({
+    kind: "project",
+    places: [file],
+    cause: (name) => `${name} cannot be read in full, so imports may not resolve: ${fault}.`,
+    remedy: "Correct it, or install the project's dependencies.",
+  }));
 }

@@ -3,14 +3,14 @@ import path from "node:path";
 import { DiagnosticSeverity, ExecuteCommandRequest, type Diagnostic } from "vscode-languageserver-protocol";
 import { LspError } from "../../base/errors.js";
 import type { Client } from "../../client/client.js";
-import { Session } from "../../client/session.js";
-import type { Driver } from "../../client/types.js";
+import { diagnoseEach } from "../../client/diagnostics.js";
+import type { Checker, Driver } from "../../client/types.js";
 import { View } from "../../workspace/view.js";
 import { typescriptLanguageServer } from "../pins/typescript-language-server.js";
 import type { ServerSpec, Start } from "../types.js";
 import { installedPackage, type Installed } from "./binary.js";
 import { layoutOf } from "./layout.js";
-import { checkedAmong, projectCaveats } from "./projects.js";
+import { checkedAmong, projectGaps } from "./projects.js";
 import { features } from "./tsc.js";
 
 /** typescript-language-server, which speaks for the tsserver of TypeScript 6 and older. */
@@ -38,7 +38,7 @@ export const tsserver: ServerSpec = {
           useClientFileWatcher: takesEvents,
         },
       },
-      behaviour: { driver: (client) => driver(client, takesEvents) },
+      driver: (client) => driver(client, takesEvents),
     };
   },
 };
@@ -71,9 +71,9 @@ function driver(client: Client, takesEvents: boolean): Driver {
     command: "typescript.tsserverRequest",
     arguments: [name, args],
   });
-  const ask = async <Body>(session: Session, name: string, file: string, more = {}): Promise<Body> => {
+  const ask = async <Body>(checker: Checker, name: string, file: string, more = {}): Promise<Body> => {
     const params = command(name, { file: client.uri(file), ...more });
-    const answer = (await session.request(ExecuteCommandRequest.type, params, file)) as { body?: Body } | null;
+    const answer = (await checker.request(ExecuteCommandRequest.method, params, file)) as { body?: Body } | null;
     if (answer?.body !== undefined) return answer.body;
     throw new LspError("server_failed", {
       message: `tsserver gave no ${name} for ${file}.`,
@@ -81,7 +81,7 @@ function driver(client: Client, takesEvents: boolean): Driver {
     });
   };
   return {
-    caveats: () => projectCaveats(layoutOf(View.of(launch.workspace)), real(launch.root)),
+    gaps: () => projectGaps(layoutOf(View.of(launch.workspace)), real(launch.root)),
     async changed(events, signal) {
       // An event only starts a timer when it changes which files a project has.
       const unseen = events.some(({ file, type }) =>
@@ -89,14 +89,13 @@ function driver(client: Client, takesEvents: boolean): Driver {
       );
       if (unseen) await channel.request(ExecuteCommandRequest.method, command("reloadProjects"), signal);
     },
-    async checkedFiles(files, view, signal) {
-      const session = new Session(client, view, signal);
-      const layout = layoutOf(view);
+    async checkedFiles(files, checker) {
+      const layout = layoutOf(checker.view);
       const members = new Map<string, string>();
       const { sources } = await checkedAmong(files, layout, async (file) => {
         const config = layout.ownerOf(file)?.file;
         if (config === undefined || members.has(file)) return config ?? members.get(file);
-        const { fileNames } = await ask<{ fileNames: string[] }>(session, "projectInfo", file, {
+        const { fileNames } = await ask<{ fileNames: string[] }>(checker, "projectInfo", file, {
           needFileNameList: true,
         });
         for (const each of [file, ...fileNames]) members.set(real(path.resolve(each)), config);
@@ -105,15 +104,13 @@ function driver(client: Client, takesEvents: boolean): Driver {
       return files.filter((file) => members.has(file) || sources.includes(file));
     },
     // What it pushes comes in parts, with no version and no sign of the last one.
-    async diagnostics(files, view, signal) {
-      const session = new Session(client, view, signal);
-      const found = new Map<string, Diagnostic[]>();
-      for (const file of files) {
-        const syntactic = await ask<Reported[]>(session, "syntacticDiagnosticsSync", file);
-        const semantic = await ask<Reported[]>(session, "semanticDiagnosticsSync", file);
-        found.set(file, [...syntactic, ...semantic].map(diagnosticOf));
-      }
-      return found;
+    diagnostics(files, checker) {
+      const check = async (file: string) => {
+        const syntactic = await ask<Reported[]>(checker, "syntacticDiagnosticsSync", file);
+        const semantic = await ask<Reported[]>(checker, "semanticDiagnosticsSync", file);
+        return [...syntactic, ...semantic].map(diagnosticOf);
+      };
+      return diagnoseEach(files, check, 1);
     },
   };
 }

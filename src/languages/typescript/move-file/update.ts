@@ -3,13 +3,13 @@ import path from "node:path";
 import { mapLimited } from "../../../base/async.js";
 import { displayPath, isInside } from "../../../base/paths.js";
 import { listed } from "../../../base/words.js";
-import type { Edit } from "../../../workspace/source.js";
+import { gapAt, type Gap, type Remarks } from "../../../workspace/gaps.js";
+import { comparePlaces, type Edit, type Place } from "../../../workspace/source.js";
 import { statIfPresent } from "../../../workspace/stamp.js";
 import type { View } from "../../../workspace/view.js";
-import type { Move, Workbench } from "../../types.js";
+import type { Move, Refactored, Workbench } from "../../types.js";
 import { installedPackage } from "../binary.js";
 import { withCompiler } from "../imports/compiler.js";
-import { possibleImporters } from "../imports/importers.js";
 import { escaped, linksOf, type Link } from "../imports/links.js";
 import { Resolver } from "../imports/resolver.js";
 import { isByName, specifierFor } from "../imports/specifier.js";
@@ -24,11 +24,11 @@ interface Job {
   relocate: Relocate;
   moves: readonly Move[];
   /** Links that may depend on a moved file in a way that cannot be followed, by the reason. */
-  doubts: Record<"alias" | "computed", string[]>;
+  unfollowed: Record<"alias" | "computed", Place[]>;
 }
 
 /** Each link is resolved before and after the move, and rewritten only if it would no longer lead to the same file. */
-export function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<View> {
+export function updateImports(bench: Workbench, requested: Move, moves: readonly Move[]): Promise<Refactored> {
   const { view, signal } = bench;
   const layout = layoutOf(view);
   const relocate = relocation(requested, moves);
@@ -40,7 +40,7 @@ export function updateImports(bench: Workbench, requested: Move, moves: readonly
   // A computed path names only a directory.
   const folders = [requested.from, path.dirname(requested.from)].map((each) => path.basename(each));
   const own = moves.flatMap(({ from }) => (SOURCE.test(from) ? from : []));
-  const named = possibleImporters(view, subjects);
+  const named = bench.importersOf(subjects).filter((file) => SOURCE.test(file));
   const computed = folders
     .flatMap((name) => view.filesWith(name))
     .filter((file) => SOURCE.test(file) && mayCompute(view, file));
@@ -50,28 +50,26 @@ export function updateImports(bench: Workbench, requested: Move, moves: readonly
       Resolver.open(api, view, subjects),
       Resolver.open(api, moved, subjects),
     ]);
-    const job: Job = { before, after, relocate, moves, doubts: { alias: [], computed: [] } };
+    const job: Job = { before, after, relocate, moves, unfollowed: { alias: [], computed: [] } };
     const changes = await mapLimited([...new Set([...own, ...named, ...computed])], async (file) => {
       const source = view.read(file);
       const edits = await mapLimited(await linksOf(api, source), async (link): Promise<Edit[]> => {
         const range = source.place(link.start, link.end);
-        const text = await updated(job, file, link, `${displayPath(bench.root, file)}:${range.start.line + 1}`);
+        const text = await updated(job, file, link, range);
         return text === link.text ? [] : [{ range, newText: escaped(text, source, link) }];
       });
       return edits.flat().length > 0 ? [[file, source.withEdits(edits.flat())] as const] : [];
     });
-    report(bench, job);
-    return configured.with(changes.flat());
+    return { view: configured.with(changes.flat()), ...remarksOn(bench, job) };
   });
 }
 
+/** Only a way to skip files: the compiler's parser reads the rest. */
 function mayCompute(view: View, file: string): boolean {
-  return /\b(?:import|require)\(\s*(?:\/\*.*?\*\/\s*)?(?:`|["'][^"']*["']\s*\+)|__dirname|import\.meta|require\.context/.test(
-    view.read(file).text,
-  );
+  return /\b(?:import|require)\s*[(./]|__dirname/.test(view.read(file).text);
 }
 
-async function updated(job: Job, file: string, link: Link, where: string): Promise<string> {
+async function updated(job: Job, file: string, link: Link, where: Place): Promise<string> {
   const { before, after, relocate, moves } = job;
   const importer = relocate(file);
   const base = { from: path.dirname(file), to: path.dirname(importer) };
@@ -82,7 +80,7 @@ async function updated(job: Job, file: string, link: Link, where: string): Promi
     const named = path.resolve(base.from, link.text);
     const leaves = ({ from, to }: Move) => isInside(named, from) && to !== relocate(named) + from.slice(named.length);
     if (link.kind === "prefix" && moves.some((move) => move.from !== file && leaves(move)))
-      job.doubts.computed.push(where);
+      job.unfollowed.computed.push(where);
     if (
       !isPath &&
       !isRelative(link.text) &&
@@ -92,7 +90,7 @@ async function updated(job: Job, file: string, link: Link, where: string): Promi
         moves.map(({ from }) => from),
       )
     )
-      job.doubts.alias.push(where);
+      job.unfollowed.alias.push(where);
     // A path that leads nowhere may be meant from where the file is built to, and is better left alone.
     return link.kind === "path" && !statIfPresent(named) ? link.text : literal;
   }
@@ -133,22 +131,18 @@ export function mayBeAlias(importer: string, specifier: string, files: readonly 
   );
 }
 
-function report(bench: Workbench, { before, after, moves, doubts, relocate }: Job): void {
+function remarksOn(bench: Workbench, { before, after, moves, unfollowed, relocate }: Job): Remarks {
   const show = (file: string) => displayPath(bench.root, file);
-  if (doubts.alias.length > 0) {
-    bench.incomplete(
-      `The imports at ${listed(doubts.alias.sort())} resolve to nothing, and may reach a moved file by an alias that no tsconfig.json or jsconfig.json declares. Add it to \`paths\`, or repeat with force and update them yourself.`,
-    );
-  }
-  if (doubts.computed.length > 0) {
-    bench.warn(
-      `The paths at ${listed(doubts.computed.sort())} are computed or have a wildcard, and may have led to a moved file. Check them.`,
+  const warnings: string[] = [];
+  if (unfollowed.computed.length > 0) {
+    warnings.push(
+      `The paths at ${linesOf(bench.root, unfollowed.computed)} are computed or have a wildcard, and may have led to a moved file. Check them.`,
     );
   }
   const sources = moves.filter(({ from }) => SOURCE.test(from));
   const dropped = sources.filter(({ from, to }) => before.layout.ownerOf(from) && !after.layout.ownerOf(to));
   if (dropped.length > 0) {
-    bench.warn(
+    warnings.push(
       `No tsconfig.json includes ${listed(dropped.map(({ to }) => show(to)))}, so it is compiled only if something imports it.`,
     );
   }
@@ -163,13 +157,23 @@ function report(bench: Workbench, { before, after, moves, doubts, relocate }: Jo
     return namesOf(before.layout, from).find((name) => !kept.includes(name)) ?? [];
   });
   if (lost.length > 0)
-    bench.warn(`The package no longer exports ${listed(lost)}, which code outside this workspace may import.`);
+    warnings.push(`The package no longer exports ${listed(lost)}, which code outside this workspace may import.`);
   const packages = [...before.layout.packages.values()].filter(
     ({ name, directory }) => name && relocate(directory) !== directory,
   );
   if (packages.length > 0) {
-    bench.warn(
+    warnings.push(
       `Run the package manager's install, so that it links ${listed(packages.map(({ name }) => name!))} at the new path.`,
     );
   }
+  return { gaps: aliasGaps(bench.root, unfollowed.alias), warnings };
+}
+
+export function aliasGaps(root: string, imports: Place[]): Gap[] {
+  const cause = `The imports at ${linesOf(root, imports)} resolve to nothing, and may reach what moves by an alias that no tsconfig.json or jsconfig.json declares.`;
+  return gapAt(imports, "unresolved", cause, "Add it to `paths`, or repeat with force and update them yourself.");
+}
+
+function linesOf(root: string, places: Place[]): string {
+  return listed(places.sort(comparePlaces).map(({ file, start }) => `${displayPath(root, file)}:${start.line + 1}`));
 }

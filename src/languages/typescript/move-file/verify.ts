@@ -3,15 +3,16 @@ import type { API } from "typescript/async";
 import { mapLimited } from "../../../base/async.js";
 import { displayPath, isInside } from "../../../base/paths.js";
 import type { Source } from "../../../workspace/source.js";
+import { parse } from "../../../workspace/syntax.js";
 import type { View } from "../../../workspace/view.js";
 import type { Move, Problem, Workbench } from "../../types.js";
 import { withCompiler } from "../imports/compiler.js";
-import { possibleImporters } from "../imports/importers.js";
 import { linksOf, type Link } from "../imports/links.js";
 import { Resolver, type Resolved } from "../imports/resolver.js";
 import type { Layout } from "../layout.js";
-import { isGlobal } from "../modules.js";
+import { declaresGlobals } from "../modules.js";
 import { DECLARATION, isRelative, JAVASCRIPT, SOURCE } from "../paths.js";
+import { syntax } from "../syntax.js";
 
 interface Comparison {
   before: Resolver;
@@ -25,7 +26,7 @@ interface Comparison {
 export function brokenImports(bench: Workbench, before: View, after: View, moves: readonly Move[]): Promise<Problem[]> {
   const subjects = [...after.removed, ...after.created];
   const drafted = [...after.overlay.keys()].filter((file) => SOURCE.test(file) && after.find(file));
-  const files = new Set([...drafted, ...possibleImporters(after, subjects, before)]);
+  const files = new Set([...drafted, ...bench.importersOf(subjects, after).filter((file) => SOURCE.test(file))]);
   const [targets, origins] = [
     new Map(moves.map(({ from, to }) => [from, to])),
     new Map(moves.map(({ from, to }) => [to, from])),
@@ -121,6 +122,6 @@ function strandedBy({ before, after, show }: Comparison, { from, to }: Move): st
     const isNew = root !== undefined && rootLeftBy(before.layout, from, { file: from }) === undefined;
     return isNew ? `This file would lie outside ${show(root)}, the \`rootDir\` of ${show(now.file)}.` : undefined;
   }
-  const needsInclusion = DECLARATION.test(to) && isGlobal(after.view.read(to).text);
+  const needsInclusion = DECLARATION.test(to) && declaresGlobals(parse(after.view.read(to), syntax));
   return needsInclusion ? `This file declares globals, and ${show(old.file)} would no longer include it.` : undefined;
 }

@@ -1,10 +1,9 @@
 import * as ts from "typescript/ast";
 import { mapLimited } from "../../../base/async.js";
 import { listed } from "../../../base/words.js";
-import { possibleImporters } from "../imports/importers.js";
 import { linksIn, type Link } from "../imports/links.js";
-import { mayBeAlias } from "../move-file/update.js";
-import { isRelative } from "../paths.js";
+import { aliasGaps, mayBeAlias } from "../move-file/update.js";
+import { isRelative, SOURCE } from "../paths.js";
 import { kindOf, WHOLE, type Clause, type Entry } from "./clauses.js";
 import { freeName, mentions, type Job } from "./job.js";
 import { boundTo, membersOf, type Member } from "./members.js";
@@ -18,15 +17,22 @@ import { isWrite } from "./uses.js";
 /** Points all that takes a moved name from the source at the target instead. Returns the modules that import the source. */
 export async function repointImporters(job: Job): Promise<Module[]> {
   const { graph, source, bench } = job;
-  const doubts: string[] = [];
   const importers: Module[] = [];
-  const files = possibleImporters(bench.view, [source.file]).filter((file) => mayTake(job, bench.view.read(file).text));
+  const files = bench
+    .importersOf([source.file])
+    .filter((file) => SOURCE.test(file) && mayTake(job, bench.view.read(file).text));
   const found = await mapLimited(files, async (file) => {
     const module = await graph.module(file);
     const links = linksIn(module.tree).filter(({ kind }) => kind !== "path" && kind !== "prefix");
     const resolved = await Promise.all(links.map((link) => graph.resolver.resolve(file, link)));
     const unknown = links.filter((link, index) => !resolved[index] && !isRelative(link.text));
-    if (unknown.some(({ text }) => mayBeAlias(file, text, [source.file]))) doubts.push(job.show(file));
+    const aliased = unknown.filter(({ text }) => job.leaving.size > 0 && mayBeAlias(file, text, [source.file]));
+    job.gaps.push(
+      ...aliasGaps(
+        bench.root,
+        aliased.map(({ start, end }) => module.source.place(start, end)),
+      ),
+    );
     return { module, links: links.filter((_, index) => resolved[index]?.file === source.file) };
   });
   for (const { module, links } of found.filter((each) => each.links.length > 0)) {
@@ -37,11 +43,6 @@ export async function repointImporters(job: Job): Promise<Module[]> {
       if (clause) await repointClause(job, module, clause);
       else await repointExpression(job, module, link);
     }
-  }
-  if (doubts.length > 0 && job.leaving.size > 0) {
-    bench.incomplete(
-      `Imports in ${listed(doubts.sort())} resolve to nothing, and may reach ${job.show(source.file)} by an alias that no tsconfig.json or jsconfig.json declares. Add it to \`paths\`, or repeat with force and update them yourself.`,
-    );
   }
   return importers;
 }
@@ -153,9 +154,10 @@ async function repointExpression(job: Job, module: Module, link: Link): Promise<
   if (callee?.endsWith(".resolve")) return;
   const isMock = (node: ts.Node) => ts.isCallExpression(node) && /[mM]ock/.test(node.expression.getText());
   if (isMock(owner) || isMock(owner.parent)) {
-    return job.bench.warn(
+    job.warnings.push(
       `The mock at ${job.show(owner)} no longer covers ${listed([...leaving.keys()])}. Mock ${job.show(target.file)} too.`,
     );
+    return;
   }
 
   let members: Member[] | undefined;

@@ -3,12 +3,13 @@ import * as ts from "typescript/ast";
 import { remember } from "../../../base/collections.js";
 import { invalid } from "../../../base/errors.js";
 import { displayPath } from "../../../base/paths.js";
+import type { Gap } from "../../../workspace/gaps.js";
 import type { Problem, Workbench } from "../../types.js";
 import type { Request } from "../imports/resolver.js";
 import { specifierFor } from "../imports/specifier.js";
 import { isRelative, JAVASCRIPT } from "../paths.js";
-import { exportSplices, type Piece } from "./cargo.js";
 import { kindOf } from "./clauses.js";
+import { exportSplices, type Piece } from "./declarations.js";
 import { Editor } from "./editor.js";
 import type { Graph, Origin } from "./graph.js";
 import { statementOf, type Module } from "./module.js";
@@ -21,6 +22,8 @@ export class Job {
   readonly editors = new Map<string, Editor>();
   /** Each is placed at the moved code once that is written. */
   readonly problems: Problem["message"][] = [];
+  readonly gaps: Gap[] = [];
+  readonly warnings: string[] = [];
   /** Changes to the text that moves. */
   readonly splices: Splice[] = [];
   /** The moved names that the target must export. */

@@ -2,15 +2,16 @@ import type { API } from "typescript/async";
 import { invalid } from "../../../base/errors.js";
 import { displayPath } from "../../../base/paths.js";
 import { listed } from "../../../base/words.js";
+import { combined } from "../../../workspace/gaps.js";
 import { Source, type Place } from "../../../workspace/source.js";
-import { wholeWord, type View } from "../../../workspace/view.js";
-import type { Problem, Workbench } from "../../types.js";
+import { wholeWord } from "../../../workspace/view.js";
+import type { Refactored, Workbench } from "../../types.js";
 import { parse, withCompiler } from "../imports/compiler.js";
 import { Resolver } from "../imports/resolver.js";
 import { brokenImports } from "../move-file/verify.js";
 import { DECLARATION, JAVASCRIPT, outputExtension } from "../paths.js";
-import { piecesOf } from "./cargo.js";
 import { newHazards } from "./cycles.js";
+import { piecesOf } from "./declarations.js";
 import { Graph } from "./graph.js";
 import { repointBarrels, repointImporters } from "./importers.js";
 import { Job, plainName } from "./job.js";
@@ -20,11 +21,7 @@ import { vacate } from "./source.js";
 import { deliver, headingOf, makeRoom } from "./target.js";
 import { unshadowed } from "./uses.js";
 
-export async function moveSymbols(
-  bench: Workbench,
-  places: readonly Place[],
-  to: string,
-): Promise<{ view: View; problems: Problem[] }> {
+export async function moveSymbols(bench: Workbench, places: readonly Place[], to: string): Promise<Refactored> {
   const isNew = !bench.view.find(to);
   const start = isNew ? bench.view.with([[to, Source.fromText(to, "")]]) : bench.view;
   const subjects = [places[0]!.file, to];
@@ -53,7 +50,7 @@ export async function moveSymbols(
     const arrived = view.read(to);
     const at = Math.max(0, arrived.text.search(wholeWord(plainName(job.names[0]!))));
     const problems = [...new Set(job.problems)].map((message) => ({ ...arrived.place(at, at), message }));
-    return { view, problems: [...problems, ...hazards] };
+    return { view, problems: [...problems, ...hazards], gaps: job.gaps, warnings: job.warnings };
   });
   // A new file may take the imports that were meant for a directory of its name.
   return {
@@ -108,7 +105,8 @@ async function jobFor(bench: Workbench, graph: Graph, places: readonly Place[], 
   }
   const job = new Job(bench, graph, source, target, format, [...new Set(names)], pieces);
   if (source.format === undefined) {
-    const references = (await Promise.all(places.map(bench.references))).flat();
+    const { found: references, gaps } = combined(await Promise.all(places.map(bench.references)));
+    job.gaps.push(...gaps);
     const outside = references.find(({ file }) => file !== source.file && file !== to);
     if (outside) job.problems.push(`${job.show(outside.file)} uses it as a global, which it would no longer be.`);
   }

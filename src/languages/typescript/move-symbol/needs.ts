@@ -34,7 +34,7 @@ export async function supplyNeeds(job: Job, uses: readonly Use[]): Promise<void>
   const located = /\b(__dirname|__filename|import\.meta\.(url|dirname|filename))\b/;
   const [word] = job.pieces.flatMap(({ node }) => located.exec(node.getText())?.[0] ?? []);
   if (word && path.dirname(source.file) !== path.dirname(target.file)) {
-    job.bench.warn(`The moved code reads ${word}, which has another value in ${job.show(target.file)}. Check it.`);
+    job.warnings.push(`The moved code reads ${word}, which has another value in ${job.show(target.file)}. Check it.`);
   }
 }
 

@@ -58,7 +58,7 @@ export async function vacate(job: Job, free: readonly Use[]): Promise<void> {
 
 async function forward(job: Job): Promise<void> {
   const { source, target } = job;
-  job.bench.warn(
+  job.warnings.push(
     `${job.show(source.file)} still exports ${listed([...job.leaving.keys()])}, by a re-export: ${listed([...job.reasonsToForward].sort(), 3)}.`,
   );
   if (job.format !== "es") return;

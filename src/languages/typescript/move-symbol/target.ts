@@ -1,7 +1,7 @@
 import * as ts from "typescript/ast";
-import { textOf } from "./cargo.js";
 import { WHOLE, type Entry } from "./clauses.js";
 import { immediateUses, isHoisted } from "./cycles.js";
+import { textOf } from "./declarations.js";
 import { isDirective } from "./editor.js";
 import { isSame } from "./graph.js";
 import { plainName, renaming, type Job } from "./job.js";

@@ -8,7 +8,7 @@ import type { View } from "../workspace/view.js";
 import type { Start } from "./types.js";
 
 /** Where a server that must not work in the project works instead. */
-export interface Site {
+export interface Workplace {
   /** The project's root there. */
   directory: string;
   /** A directory that no other process uses, for builds and indexes. */
@@ -19,13 +19,13 @@ export interface Site {
   pathOf: (file: string) => string;
 }
 
-export interface SiteRules extends ReplicaRules {
+export interface WorkplaceRules extends ReplicaRules {
   /** Matches the names of the build files. */
   builds: RegExp;
 }
 
-/** With `kept`, the site outlives the server, so that the next one finds its build or index warm. */
-export function siteOf(start: Start, rules: SiteRules, { kept }: { kept: boolean }): Site {
+/** With `kept`, the workplace outlives the server, so that the next one finds its build or index warm. */
+export function workplaceOf(start: Start, rules: WorkplaceRules, { kept }: { kept: boolean }): Workplace {
   const { root, directory, scratch, view } = start;
   const { workspace } = view;
   if (directory !== root) {
@@ -50,7 +50,7 @@ export function siteOf(start: Start, rules: SiteRules, { kept }: { kept: boolean
 }
 
 /** Where a build file's relative path leads out of the workspace, the copy gets the neighbours that the project has. */
-function linkNeighbours(view: View, replica: Replica, { builds }: SiteRules): void {
+function linkNeighbours(view: View, replica: Replica, { builds }: WorkplaceRules): void {
   const { root } = view.workspace;
   const reached = view
     .textFiles()

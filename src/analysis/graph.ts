@@ -1,0 +1,155 @@
+import path from "node:path";
+import { remember } from "../base/collections.js";
+import { isInside } from "../base/paths.js";
+import type { Import, Language } from "../languages/types.js";
+import { rootOf } from "../registry/roots.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import type { Source } from "../workspace/source.js";
+import { ParsedFile } from "../workspace/syntax.js";
+
+/** One file's dependency on another. */
+export interface Edge {
+  importer: string;
+  target: string;
+  /** Nothing, if the importer's imports cannot be read and it merely spells the target's name. */
+  via: Import | undefined;
+  /** The importer is in another language, and the target's server cannot read it. */
+  isForeign: boolean;
+}
+
+interface Facts {
+  imports: Import[] | undefined;
+  declaresGlobals: boolean;
+}
+
+/** They depend on a file's own text alone, and outlive its captures, which take far more room. */
+const facts = new WeakMap<Source, Facts>();
+
+/**
+ * Who depends on what, across roots and languages. It errs towards an edge. Nothing is worked out in advance: the word
+ * index gives the files that spell a module's name, and only those are parsed.
+ */
+export class Graph {
+  readonly #importers = new Map<string, Pick<Edge, "importer" | "via">[]>();
+  #files: string[] | undefined;
+  #byPattern: string[] | undefined;
+
+  constructor(readonly snapshot: Snapshot) {}
+
+  edgesTo(target: string): Edge[] {
+    const language = this.snapshot.languageOf(target);
+    const isAsset = !language || language.data === true;
+    return this.#namesOf(target)
+      .flatMap((name) => remember(this.#importers, name, () => this.#importersBy(name, target)))
+      .flatMap(({ importer, via }) => {
+        const isForeign = this.snapshot.languageOf(importer)?.id !== language?.id;
+        const canImport = isAsset ? via !== undefined : !isForeign || isForeignImporter(language, importer);
+        return canImport && importer !== target ? { importer, target, via, isForeign } : [];
+      });
+  }
+
+  /** The files that may import one of some paths, found without parsing. A move reads their imports more closely. */
+  possibleImporters(targets: readonly string[]): string[] {
+    const names = new Map(targets.flatMap((target) => this.#namesOf(target, true).map((name) => [name, target])));
+    return [...new Set([...names].flatMap(([name, target]) => this.#candidates(name, target)))].sort();
+  }
+
+  imports(importer: string, target: string): boolean {
+    const names = this.#namesOf(target);
+    return this.#factsOf(importer).imports?.some((each) => names.some((name) => leadsTo(each, name))) ?? true;
+  }
+
+  /** Whether other files of its project may use a file without importing it. */
+  isGlobal(file: string): boolean {
+    const { view } = this.snapshot;
+    if (!this.snapshot.languageOf(file)?.modules?.namesOf) return true;
+    return [view.find(file), view.disk.find(file)].some((source) => source && this.#read(source).declaresGlobals);
+  }
+
+  rootOf(language: Language, file: string): string {
+    return rootOf(this.snapshot.view.workspace, language, path.dirname(file));
+  }
+
+  /** The files of a language under a root, and those of the projects that are built with it and name no module. */
+  projectFiles(language: Language, root: string): string[] {
+    const { view } = this.snapshot;
+    const own = this.#textFiles().filter((file) => this.snapshot.languageOf(file)?.id === language.id);
+    const { namesOf, dependenciesOf } = language.modules ?? {};
+    if (namesOf) return own.filter((file) => isInside(root, file));
+    if (!dependenciesOf) return own;
+    const others = new Set(own.map((file) => this.rootOf(language, file)));
+    const roots = new Set([root]);
+    for (const reached of roots) {
+      const isReached = (directory: string) => rootOf(view.workspace, language, directory) === reached;
+      for (const other of others)
+        if (!roots.has(other) && dependenciesOf(view, other).some(isReached)) roots.add(other);
+    }
+    return own.filter((file) => roots.has(this.rootOf(language, file)));
+  }
+
+  /** With `asModule`, a file of no programming language has the names that the importing languages would give it. */
+  #namesOf(file: string, asModule = false): string[] {
+    const { view, catalog } = this.snapshot;
+    const own = this.snapshot.languageOf(file)?.modules;
+    const importing = () => catalog.languages.flatMap(({ modules }) => (modules?.reads ? modules : []));
+    const rules = own ? [own] : asModule ? importing() : [];
+    const views = [...new Set([view, view.disk])];
+    const names = rules.flatMap(({ namesOf }) => views.flatMap((each) => namesOf?.(each, file) ?? []));
+    return own ? [...new Set(names)] : [...new Set([file, ...names])];
+  }
+
+  #importersBy(name: string, target: string): Pick<Edge, "importer" | "via">[] {
+    const { snapshot } = this;
+    this.#byPattern ??= this.#textFiles().filter((file) => snapshot.languageOf(file)?.modules?.importsByPattern);
+    const byPattern = this.#byPattern.filter((file) => this.#factsOf(file).imports);
+    return [...new Set([...this.#candidates(name, target), ...byPattern])].flatMap((importer) => {
+      const matching = this.#factsOf(importer).imports?.filter((each) => leadsTo(each, name));
+      return (matching ?? [undefined]).map((via) => ({ importer, via }));
+    });
+  }
+
+  /** An import spells the last part of a name, unless that is a directory which the importer lies in. */
+  #candidates(name: string, target: string): string[] {
+    const { snapshot } = this;
+    const mayImport = (part: string) => (file: string) =>
+      snapshot.languageOf(file)?.modules?.mayImport?.(snapshot.view.read(file).text, part) ?? true;
+    const inside =
+      name !== target && isInside(name, target) ? this.#textFiles().filter((file) => isInside(name, file)) : [];
+    const part = path.basename(name);
+    const isReadable = (file: string) => snapshot.languageOf(file)?.modules?.importsOf !== undefined;
+    return [
+      ...snapshot.view.filesWith(part).filter(mayImport(part)),
+      ...inside.filter(isReadable).filter(mayImport(".")),
+    ];
+  }
+
+  #factsOf(file: string): Facts {
+    return this.#read(this.snapshot.view.read(file));
+  }
+
+  #read(source: Source): Facts {
+    const { syntax = {}, modules } = this.snapshot.languageOf(source.file) ?? {};
+    return remember(facts, source, () => {
+      const text = new ParsedFile(source, syntax);
+      const imports = modules?.importsOf?.(text);
+      const declaresGlobals = modules?.declaresGlobals?.(text) ?? false;
+      // Past a parse error an import may have been missed, so such a file imports whatever it spells.
+      return { imports: imports && text.isKnown(source.text.length) ? imports : undefined, declaresGlobals };
+    });
+  }
+
+  #textFiles(): string[] {
+    return (this.#files ??= this.snapshot.view.textFiles());
+  }
+}
+
+/** Whether a file of another language can import a language's modules. */
+export function isForeignImporter({ modules }: Language, file: string): boolean {
+  return modules?.foreignImporters?.includes(path.extname(file)) === true;
+}
+
+function leadsTo({ name: imported }: Import, name: string): boolean {
+  if (imported === name) return true;
+  if (!path.isAbsolute(imported)) return name.replaceAll(path.sep, "/").endsWith(`/${imported}`);
+  return path.basename(imported) === "*" && isInside(path.dirname(imported), name);
+}

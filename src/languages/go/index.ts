@@ -1,0 +1,50 @@
+import path from "node:path";
+import { parse } from "../../workspace/syntax.js";
+import type { View } from "../../workspace/view.js";
+import { grammar, words } from "../common.js";
+import { cannotMove } from "../splices.js";
+import type { Language, Move, Refactored, Workbench } from "../types.js";
+import { goplsServer } from "./gopls.js";
+import { isUsedByWorkspace, modules } from "./modules.js";
+
+export const go: Language = {
+  id: "go",
+  title: "Go",
+  aliases: ["golang"],
+  extensions: { ".go": "go" },
+  rootMarkers: [[{ name: "go.work", claims: isUsedByWorkspace }], ["go.mod", "go.sum"]],
+  environment: /^(GO|CGO_)/,
+  servers: [goplsServer],
+  syntax: {
+    grammar: grammar("go"),
+    keywords: words(`break case chan const continue default defer else fallthrough for func go goto if import
+      interface map package range return select struct switch type var _`),
+  },
+  symbols: {
+    // gopls lists methods at the top level, as `(*Cart[T]).Total`.
+    pathOf: (name) => /^\(\*?([^)[]+).*\)\.(.+)$/.exec(name)?.slice(1) ?? [name],
+    declareAlike,
+  },
+  modules,
+  refactorings: { importFix: /^Add import/, updateImports },
+};
+
+/** Go imports packages, so within its directory a file can move freely. Nothing updates the users of one that leaves. */
+async function updateImports({ view }: Workbench, _requested: Move, moves: readonly Move[]): Promise<Refactored> {
+  for (const { from, to } of moves.filter((move) => move.from.endsWith(".go"))) {
+    if (path.dirname(from) !== path.dirname(to)) {
+      throw cannotMove(`${path.basename(from)} would leave its package, and gopls cannot update the package's users`);
+    }
+  }
+  return { view };
+}
+
+/** A package can declare a name twice only in files that are built for different platforms or tags. */
+function declareAlike(view: View, one: string, other: string): boolean {
+  const packageOf = (file: string) => {
+    const text = parse(view.read(file), go.syntax);
+    const [name] = text.all("own.package");
+    return name && text.all("own.ignored").length === 0 ? text.textOf(name) : file;
+  };
+  return path.dirname(one) === path.dirname(other) && packageOf(one) === packageOf(other);
+}

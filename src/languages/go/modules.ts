@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { ancestors, displayPath, isInside } from "../../base/paths.js";
+import type { View } from "../../workspace/view.js";
+import type { ModuleRules } from "../types.js";
+
+export const modules: ModuleRules = {
+  namesOf: (view, file) => [path.dirname(file), ...importPathsOf(view, path.dirname(file))],
+  importsOf: (file) => [
+    // The files of a package see one another.
+    { start: 0, end: 0, name: path.dirname(file.source.file) },
+    ...file
+      .all("import.path")
+      .map(({ start, end }) => ({ start, end, name: file.textOf(file.unquoted({ start, end })) })),
+  ],
+  isCompiled: (view, file) =>
+    !/(^|\/)([._]|(testdata|vendor)\/)/.test(displayPath(view.workspace.root, file)) &&
+    view.workspace.tree.files.get(manifestOf(view, path.dirname(file))?.file ?? "")?.ignored !== true,
+};
+
+/** Whether a go.work takes in the module that a directory is in. */
+export function isUsedByWorkspace(text: string, file: string, directory: string): boolean {
+  const below = [...ancestors(directory)].filter((each) => isInside(path.dirname(file), each));
+  const module = below.find((each) => existsSync(path.join(each, "go.mod")));
+  return !module || directives(text, "use").some(([used = ""]) => path.resolve(file, "..", used) === module);
+}
+
+/** A package's path under its module's own name, and under each name that another module replaces by it. */
+function importPathsOf(view: View, directory: string): string[] {
+  const manifest = manifestOf(view, directory);
+  if (!manifest) return [];
+  const home = path.dirname(manifest.file);
+  const others = view.filesWith("replace").filter((file) => ["go.mod", "go.work"].includes(path.basename(file)));
+  const replacing = others.flatMap((file) =>
+    directives(view.read(file).text, "replace").filter((line) => path.resolve(file, "..", line.at(-1)!) === home),
+  );
+  const lines = [...directives(manifest.text, "module"), ...replacing];
+  return lines.map(([module = ""]) => path.posix.join(module, displayPath(home, directory)));
+}
+
+function manifestOf(view: View, directory: string) {
+  for (const each of ancestors(directory)) {
+    const manifest = isInside(view.workspace.root, each) && view.find(path.join(each, "go.mod"));
+    if (manifest) return manifest;
+  }
+  return undefined;
+}
+
+/** The arguments of each line of one verb in a go.mod or go.work, whether it stands alone or in a block. */
+function directives(text: string, verb: string): string[][] {
+  let block: string | undefined;
+  return text.split("\n").flatMap((line) => {
+    const tokens = line.split("//")[0]!.match(/"[^"]*"|[()]|[^\s()]+/g) ?? [];
+    const [first, ...rest] = [block ?? [], tokens].flat().map((each) => each.replaceAll('"', ""));
+    if (tokens.at(-1) === "(") block = first;
+    else if (tokens[0] === ")") block = undefined;
+    else if (first === verb && rest.length > 0) return [rest];
+    return [];
+  });
+}

@@ -1,0 +1,11 @@
+; Prose and styles name nothing. Tags count as strings: the server is asked whether `<Card title>` uses a name, but
+; `<label title>` is no gap for leading nowhere.
+[(comment) (text)] @comment
+[(start_tag) (end_tag) (self_closing_tag)] @string
+(attribute_value) @own.attribute
+(script_element (raw_text) @embedded)
+(style_element (raw_text) @own.style)
+((style_element (raw_text) @comment) (#not-match? @comment "v-bind\\("))
+((style_element (raw_text) @string) (#match? @string "v-bind\\("))
+(start_tag (tag_name) @call)
+(self_closing_tag (tag_name) @call)

@@ -1,0 +1,48 @@
+(comment) @comment
+((comment) @comment.directive (#match? @comment.directive "^#!"))
+(string) @string
+(interpolation expression: (_) @code)
+(format_expression expression: (_) @code)
+
+[(import_statement) (import_from_statement) (future_import_statement)] @import
+(import_from_statement module_name: (_) @import.path)
+(future_import_statement "__future__" @import.path)
+(wildcard_import) @import.all @own.imported
+(import_statement name: (_) @own.imported)
+(import_from_statement name: (_) @own.imported)
+(future_import_statement name: (_) @own.imported)
+(aliased_import name: (_) @import.name alias: (_) @import.alias)
+
+(function_definition name: (_) @declaration.name) @declaration
+(class_definition name: (_) @declaration.name) @declaration
+(type_alias_statement left: (type [(identifier) @declaration.name (generic_type (identifier) @declaration.name)])) @declaration
+(assignment
+  left: [
+    (identifier) @declaration.name
+    (attribute attribute: (_) @declaration.name)
+    (pattern_list (identifier) @declaration.name)
+  ]) @declaration
+(decorator) @decorator
+(class_definition
+  name: (_) @supertype.of
+  superclasses: (argument_list [(identifier) @supertype (attribute) @supertype (subscript value: (_) @supertype)]))
+(module (_) @own.statement)
+(module (expression_statement (string)) @own.docstring)
+(module [(function_definition) (class_definition) (decorated_definition)] @own.definition)
+
+(assignment
+  left: (identifier) @declaration.name
+  right: (call
+    function: [(identifier) @_maker (attribute attribute: (_) @_maker)]
+    arguments: (argument_list (string (string_content) @declaration.echo)))
+  (#match? @_maker "^(TypeVar(Tuple)?|ParamSpec|NewType|NamedTuple|namedtuple|TypedDict|(Int|Str)?Enum)$"))
+
+(attribute object: (_) @member.object attribute: (_) @member)
+(member_type (_) @member.object (identifier) @member)
+(dotted_name (identifier) @member.object . (identifier) @member)
+(call function: (_) @call)
+(decorator [(identifier) (attribute)] @call)
+
+; A keyword argument that `**kwargs` takes resolves to nothing.
+(keyword_argument name: (_) @label)
+["match" "case" "type"] @label

@@ -1,0 +1,3 @@
+(comment) @comment
+[(string) (quoted_key)] @string
+(pair . (_) @own.key) @own.pair

@@ -1,0 +1,2 @@
+(interpolation (raw_text) @embedded.fragment)
+(directive_attribute [(attribute_value) @embedded.fragment (quoted_attribute_value (attribute_value) @embedded.fragment)])

@@ -1,0 +1,58 @@
+import type { Language } from "../languages/types.js";
+import { displayPlace } from "../workspace/gaps.js";
+import type { Place } from "../workspace/source.js";
+import { parse, type ParsedFile, type Region } from "../workspace/syntax.js";
+import type { View } from "../workspace/view.js";
+import type { Catalog } from "./catalog.js";
+
+const NO_SYNTAX = {};
+
+/** All that is known of a workspace without a server: its text, its languages and its syntax. It never changes. */
+export class Snapshot {
+  constructor(
+    readonly view: View,
+    readonly catalog: Catalog,
+    /** What text shows paths against, and where a bare name is sought. */
+    readonly root: string,
+    /** A root that the user set. No file beyond it is named or written. */
+    readonly boundary?: string,
+  ) {}
+
+  on(view: View): Snapshot {
+    return new Snapshot(view, this.catalog, this.root, this.boundary);
+  }
+
+  show(what: string | Pick<Place, "file" | "start">): string {
+    return displayPlace(this.root, what);
+  }
+
+  languageOf(file: string): Language | undefined {
+    return this.catalog.languageOf(file);
+  }
+
+  parse(file: string): ParsedFile {
+    return parse(this.view.read(file), this.languageOf(file)?.syntax ?? NO_SYNTAX);
+  }
+
+  textAt(place: Place): string {
+    return this.view.find(place.file)?.slice(place) ?? "";
+  }
+
+  offsetOf({ file, start }: Place): number {
+    return this.view.read(file).offsetAt(start);
+  }
+
+  regionAt(place: Place): Region {
+    return this.parse(place.file).regionAt(this.offsetOf(place));
+  }
+
+  /** Whether a name stands in an import or a re-export, which some servers list as though it were a declaration. */
+  inImportOrExport(place: Place): boolean {
+    return this.parse(place.file).inImportOrExport(this.offsetOf(place));
+  }
+
+  /** Whether a file is the project's own, rather than a dependency's or the standard library's. */
+  owns(file: string): boolean {
+    return this.view.workspace.tree.files.has(file) || this.view.overlay.has(file);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Run } from "./parser.js";
+
+/** Runs that nest as the nodes of a tree do, in the order of the text. */
+export class Runs<T extends Run> {
+  readonly all: readonly T[];
+  /** For each run, the index of the one around it. */
+  readonly #parents: Int32Array;
+
+  constructor(runs: readonly T[]) {
+    this.all = runs.toSorted((a, b) => a.start - b.start || b.end - a.end);
+    this.#parents = new Int32Array(runs.length);
+    this.all.forEach(({ start }, index) => (this.#parents[index] = this.#holding(index - 1, start)));
+  }
+
+  /** The innermost run that holds an offset. */
+  around(offset: number): T | undefined {
+    return this.all[this.#holding(this.#firstFrom(offset + 1) - 1, offset)];
+  }
+
+  /** The runs that start between two offsets. */
+  within(start: number, end: number): T[] {
+    return this.all.slice(this.#firstFrom(start), this.#firstFrom(end));
+  }
+
+  #holding(from: number, offset: number): number {
+    let index = from;
+    while (index >= 0 && this.all[index]!.end <= offset) index = this.#parents[index]!;
+    return index;
+  }
+
+  #firstFrom(offset: number): number {
+    let [low, high] = [0, this.all.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.all[middle]!.start < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
