@@ -93,6 +93,15 @@ export function systemCode(error: unknown): string | undefined {
     : undefined;
 }
 
+/** What some work returns, or nothing if it throws. For failures whose cause makes no difference. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 export function invalid(message: string, remedy: string): LspError {
   return new LspError("invalid_input", { message, remedy });
 }

@@ -68,13 +68,12 @@ export class Client {
   warm = false;
   readonly #registered = new Set<string>();
   readonly #pending = new Map<string, FileEvent>();
-  #listened = false;
   #shown: Overlay = new Map();
   #syncing: Promise<void> = Promise.resolve();
 
   constructor(given: Launch, makeDriver?: DriverFactory) {
-    const { replica } = given.behaviour;
-    const launch = (this.launch = replica ? { ...given, mirror: replica, root: replica.toMirror(given.root) } : given);
+    const { mirror } = given.behaviour;
+    const launch = (this.launch = mirror ? { ...given, mirror, root: mirror.toMirror(given.root) } : given);
     this.channel = new Channel(launch);
     this.#listen();
     this.driver = makeDriver?.(this) ?? {};
@@ -134,9 +133,7 @@ export class Client {
     const { lifetime } = this.channel;
     const { mirror } = this.launch;
     await this.#ready();
-    // The disk may have changed while the server was configured, when nothing listened yet.
-    const events = mirror?.show(view, this.#listened ? this.#pending : undefined) ?? [...this.#pending.values()];
-    this.#listened = true;
+    const events = mirror?.show(view) ?? [...this.#pending.values()];
     this.#pending.clear();
     if (events.length > 0) {
       for (const { file } of events) {

@@ -6,7 +6,6 @@ import type { Mirror } from "../workspace/mirror.js";
 import type { FileEvent } from "../workspace/tree.js";
 import type { View } from "../workspace/view.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { Replica } from "./replica.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
 export type JsonObject = { [key: string]: Json | undefined };
@@ -21,16 +20,16 @@ export interface Behaviour {
   positionEncoding?: "utf-8";
   /**
    * What open documents can show this server of a draft; for anything more it is run on a mirror of the workspace.
-   * Default: `edits`. A server that has a `replica` sees `everything` but a change to a build file.
+   * Default: `edits`. A server that has its own `mirror` sees `everything` but a change to a build file.
    */
   drafts?: "nothing" | "edits" | "edits and new files" | "everything";
   /** The copy of the workspace that the server lives in. */
-  replica?: Replica;
+  mirror?: Mirror;
   /** Whether a change to this file is one that the server only sees by starting again. */
   restartOn?: (event: FileEvent) => boolean;
   /** What the server is shown in place of a text that it would misread. Every position must stay the same. */
   disguise?: (text: string) => string;
-  /** How many documents stay open. Default: 200. With 0 none is ever opened, which needs a `replica`. */
+  /** How many documents stay open. Default: 200. With 0 none is ever opened, which needs a `mirror`. */
   openDocuments?: number;
 }
 
@@ -88,7 +87,7 @@ export interface Launch {
   /** The project's directory as the server is told it, which is in the mirror if there is one. */
   root: string;
   workspace: Workspace;
-  mirror?: Mirror | Replica;
+  mirror?: Mirror;
   untrusted: boolean;
   initializationOptions?: JsonObject;
   /** Answers `workspace/configuration`, by section. */

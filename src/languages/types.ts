@@ -5,6 +5,7 @@ import type { Session } from "../client/session.js";
 import type { Behaviour, JsonObject } from "../client/types.js";
 import type { Executable, Installable } from "../installers/types.js";
 import type { Gap, Remarks, Results } from "../workspace/gaps.js";
+import type { Mirror } from "../workspace/mirror.js";
 import type { Place } from "../workspace/source.js";
 import type { ParsedFile, Run, Syntax } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
@@ -99,6 +100,7 @@ export interface Start extends Project {
   executable: Executable;
   /** Where the server will run: `root`, or its copy in a mirror. Paths given to the server start from here. */
   directory: string;
+  mirror?: Mirror;
   /** A directory outside the project for what the server writes. It is kept between runs, and shared with mirrors. */
   cache: string;
   /** The same, but this process's alone, and removed when the server ends. */

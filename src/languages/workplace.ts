@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { systemCode } from "../base/errors.js";
-import { displayPath, isInside, realPath } from "../base/paths.js";
+import { displayPath, isInside } from "../base/paths.js";
 import { processAlive } from "../base/process.js";
-import { link, Replica, type ReplicaRules } from "../client/replica.js";
+import { link, Mirror } from "../workspace/mirror.js";
 import type { View } from "../workspace/view.js";
 import type { Start } from "./types.js";
 
@@ -14,43 +14,38 @@ export interface Workplace {
   /** A directory that no other process uses, for builds and indexes. */
   store: string;
   /** Nothing, if the server was given a throw-away directory already. */
-  replica?: Replica;
-  /** A file's path there. */
-  pathOf: (file: string) => string;
+  mirror?: Mirror;
 }
 
-export interface WorkplaceRules extends ReplicaRules {
+export interface WorkplaceRules {
+  /** The files that the server and its build tool read. */
+  reads: (file: string) => boolean;
+  /** Matches the paths, from the workspace and with forward slashes, where they write. */
+  outputs: RegExp;
   /** Matches the names of the build files. */
   builds: RegExp;
+  withoutBom?: boolean;
 }
 
 /** With `kept`, the workplace outlives the server, so that the next one finds its build or index warm. */
 export function workplaceOf(start: Start, rules: WorkplaceRules, { kept }: { kept: boolean }): Workplace {
   const { root, directory, scratch, view } = start;
   const { workspace } = view;
-  if (directory !== root) {
-    const pathOf = (file: string) => (workspace.shallow ? file : path.join(directory, path.relative(root, file)));
-    // A mirror links to what the project ignores, and a build would write through those links.
-    const { directories, files } = workspace.tree;
-    for (const each of workspace.shallow ? [] : [...directories.keys(), ...files.keys()]) {
-      if (!rules.outputs.test(displayPath(workspace.root, each)) || rules.reads(each)) continue;
-      const copy = pathOf(each);
-      const stats = fs.lstatSync(copy, { throwIfNoEntry: false });
-      if (stats && !stats.isDirectory() && realPath(path.dirname(copy)) === path.dirname(copy)) fs.unlinkSync(copy);
-    }
-    return { directory, store: scratch, pathOf };
-  }
+  const isOutput = (file: string) => rules.outputs.test(displayPath(workspace.root, file)) && !rules.reads(file);
+  // A draft's mirror links to what the project ignores, and a build would write through those links.
+  start.mirror?.setOutputs(isOutput);
+  if (directory !== root) return { directory, store: scratch };
   const store = kept ? claim(start) : scratch;
   // The copy lies as deep as the project does, so that a path which leads out of it stays in the store.
   const depth = process.platform === "win32" ? path.basename(workspace.root) : workspace.root;
-  const replica = new Replica(workspace, path.join(store, "copy", depth), rules);
-  replica.show(view);
-  if (process.platform !== "win32") linkNeighbours(view, replica, rules);
-  return { directory: replica.toMirror(root), store, replica, pathOf: (file) => replica.toMirror(file) };
+  const mirror = new Mirror(workspace, path.join(store, "copy", depth), { ...rules, isOutput });
+  mirror.show(view);
+  if (process.platform !== "win32") linkNeighbours(view, mirror, rules);
+  return { directory: mirror.toMirror(root), store, mirror };
 }
 
 /** Where a build file's relative path leads out of the workspace, the copy gets the neighbours that the project has. */
-function linkNeighbours(view: View, replica: Replica, { builds }: WorkplaceRules): void {
+function linkNeighbours(view: View, mirror: Mirror, { builds }: WorkplaceRules): void {
   const { root } = view.workspace;
   const reached = view
     .textFiles()
@@ -61,7 +56,7 @@ function linkNeighbours(view: View, replica: Replica, { builds }: WorkplaceRules
       ),
     );
   for (const above of new Set(reached.filter((directory) => !isInside(root, directory)))) {
-    const copy = path.join(replica.root, path.relative(root, above));
+    const copy = path.join(mirror.root, path.relative(root, above));
     for (const name of fs.readdirSync(above)) link(path.join(above, name), path.join(copy, name));
   }
 }

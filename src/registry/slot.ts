@@ -157,7 +157,8 @@ export class Slot {
     // A server would index all of a home directory. Given an empty one, it still answers about the files it is shown.
     const directory = mirror?.toMirror(root) ?? (isUnindexable(root) ? scratchDirectory(project.home) : root);
     const cache = cacheDirectory(project.home, spec.name, root);
-    const start = { ...project, executable: found, directory, cache, scratch, progress: this.#progress, signal };
+    const progress = this.#progress;
+    const start = { ...project, executable: found, directory, mirror, cache, scratch, progress, signal };
     const own = (await spec.configure?.(start)) ?? {};
     const executable = own.executable ?? found;
     const launch: Launch = {
@@ -177,7 +178,7 @@ export class Slot {
         const [owner, id] = catalog.identify(file) ?? [];
         return owner?.id === language.id ? id : undefined;
       },
-      progress: this.#progress,
+      progress,
     };
     const client = new Client(launch, own.driver ?? spec.driver);
     const { pid, lifetime } = client.channel;

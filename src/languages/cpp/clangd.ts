@@ -32,13 +32,11 @@ export const clangdServer: ServerSpec = {
   // After twenty errors in a file, clang reports no more.
   stopsChecking: ({ code }) => code === "fatal_too_many_errors",
   async configure(start) {
-    const { root, view, directory, cache, scratch, untrusted } = start;
+    const { view, mirror, cache, scratch, untrusted } = start;
     const { commands: found, guessed } = await databaseOf(start);
-    const isMirror = directory !== root && !view.workspace.shallow;
-    const mirror = path.resolve(directory, path.relative(root, view.workspace.root));
-    const commands = isMirror ? found.map((each) => relocated(each, view.workspace.root, mirror)) : found;
+    const commands = mirror ? found.map((each) => relocated(each, view.workspace.root, mirror.root)) : found;
     // clangd keeps its index beside the database, so it is given a copy.
-    const home = isMirror ? scratch : cache;
+    const home = mirror ? scratch : cache;
     const fresh = path.join(scratch, "commands.json");
     fs.writeFileSync(fresh, JSON.stringify(commands));
     fs.renameSync(fresh, path.join(home, DATABASE));

@@ -118,7 +118,7 @@ async function fromCMake(start: Start): Promise<Command[]> {
     throw new Error(/CMake Error[^]*/.exec(messageOf(error))?.[0] ?? messageOf(error), { cause: error });
   });
   const commands = read(path.join(build, DATABASE));
-  const copy = workplace.replica?.root;
+  const copy = workplace.mirror?.root;
   if (copy === undefined) return commands;
 
   // The headers that it wrote among the sources stay in the copy, alone, and are sought there last.

@@ -64,7 +64,7 @@ export const jdtlsServer: ServerSpec = {
         unchecked: hasBuild && untrusted ? NOT_IMPORTED : undefined,
       }),
       behaviour: {
-        replica: workplace.replica,
+        mirror: workplace.mirror,
         ...(view.workspace.shallow && { openDocuments: 200 }),
         restartOn({ file, type }) {
           if (BUILD_FILES.test(path.basename(file)) || file.endsWith(".jar")) return !files.get(file)?.ignored;
@@ -94,7 +94,9 @@ function dataDirectory(scratch: string): string {
  */
 function isAbort({ range: { end }, code }: Diagnostic): boolean {
   const [syntaxErrors, packageMismatch] = [0x40000000, 536871240];
-  return end.line === 0 && end.character <= 1 && (Number(code) & syntaxErrors) === 0 && Number(code) !== packageMismatch;
+  return (
+    end.line === 0 && end.character <= 1 && (Number(code) & syntaxErrors) === 0 && Number(code) !== packageMismatch
+  );
 }
 
 function driver(client: Client): Driver {

@@ -36,14 +36,14 @@ export const rubyLspServer: ServerSpec = {
   configure(start) {
     const reads = (file: string) => /\.(rb|rake|ru|gemspec)$/.test(file);
     const rules = { reads, outputs: /(^|\/)\.ruby-lsp$/, builds: /^Gemfile$/, withoutBom: true };
-    const { replica } = workplaceOf(start, rules, { kept: false });
+    const { mirror } = workplaceOf(start, rules, { kept: false });
     // Unless it is given a Gemfile, it composes one and installs gems for it.
     const gemfile = path.join(start.scratch, "Gemfile");
     writeFileSync(gemfile, "");
     return {
       env: { BUNDLE_GEMFILE: gemfile },
       initializationOptions: { formatter: "none", linters: [], indexing: { includedPatterns: ["**/*.rb"] } },
-      behaviour: { replica, ...(start.view.workspace.shallow && { openDocuments: 200 }) },
+      behaviour: { mirror, ...(start.view.workspace.shallow && { openDocuments: 200 }) },
     };
   },
 };

@@ -66,7 +66,7 @@ export const rustAnalyzerServer: ServerSpec = {
       initializationOptions: options,
       settings: { "rust-analyzer": options },
       env: { CARGO_TARGET_DIR: path.join(workplace.store, "target") },
-      behaviour: { replica: workplace.replica },
+      behaviour: { mirror: workplace.mirror },
       driver: (client) => ({
         ...driver(client, path.join(scratch, "marker.rs")),
         ...(hasManifest && !untrusted ? cargoChecker(client) : { unchecked }),
