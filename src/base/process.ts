@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import crossSpawn from "cross-spawn";
 import { abortable } from "./async.js";
 import type { Environment } from "./environment.js";
-import { systemCode } from "./errors.js";
+import { attempt, systemCode } from "./errors.js";
 
 export interface OwnedProcess {
   /** Emits `error` when the command cannot be started, so the caller must listen for that. */
@@ -80,11 +80,8 @@ function ownGroup(child: ChildProcessWithoutNullStreams, pid: number): () => voi
     // Once the group is gone its number can be given to a stranger.
     if (killed) return;
     killed = true;
-    try {
-      process.kill(-pid, "SIGKILL");
-    } catch {
-      // The group is empty already: ESRCH, or EPERM on macOS while its last member is a zombie.
-    }
+    // The group may be empty already: ESRCH, or EPERM on macOS while its last member is a zombie.
+    attempt(() => process.kill(-pid, "SIGKILL"));
     pipe?.end("\n");
   };
   child.once("exit", kill);

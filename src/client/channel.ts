@@ -14,7 +14,7 @@ import {
   type MessageConnection,
 } from "vscode-languageserver-protocol/node";
 import { abortable } from "../base/async.js";
-import { LspError, messageOf } from "../base/errors.js";
+import { attempt, LspError, messageOf } from "../base/errors.js";
 import { spawnOwned } from "../base/process.js";
 import type { Launch } from "./types.js";
 
@@ -60,13 +60,13 @@ export class Channel {
   readonly pid: number | undefined;
   /** Aborts, with a `ServerGone`, when the process ends. */
   readonly lifetime: AbortSignal;
+  readonly kill: () => void;
   /** When the server last said anything. */
   lastHeard = Date.now();
   readonly #connection: MessageConnection;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #handlers = new Map<string, (params: never) => unknown>();
   readonly #ended: Promise<void>;
-  readonly #kill: () => void;
   readonly #waiting = new Set<(reason: unknown) => void>();
   #stderr = "";
 
@@ -77,18 +77,14 @@ export class Channel {
     this.pid = child.pid;
     this.lifetime = ending.signal;
     setMaxListeners(0, this.lifetime);
-    this.#kill = kill;
+    this.kill = kill;
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
     });
     if (env.POLYLSP_TRACE) trace(child, `${name}:${child.pid}`, env.POLYLSP_TRACE);
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
 
-    this.#connection = createMessageConnection(
-      new StreamMessageReader(child.stdout),
-      new DirectWriter(child.stdin),
-      undefined,
-    );
+    this.#connection = createMessageConnection(new StreamMessageReader(child.stdout), new DirectWriter(child.stdin));
     this.#ended = new Promise<string>((resolve) => {
       child.once("error", (error) => resolve(`could not be started: ${error.message}`));
       child.once("close", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with status ${code}`));
@@ -125,11 +121,8 @@ export class Channel {
 
   notify(method: string, params: object): void {
     this.lifetime.throwIfAborted();
-    try {
-      void this.#connection.sendNotification(method, params);
-    } catch {
-      // The pipe has closed and the exit is on its way. The next request reports it, with the server's last words.
-    }
+    // If the pipe has closed, the exit is on its way. The next request reports it, with the server's last output.
+    void attempt(() => this.#connection.sendNotification(method, params));
   }
 
   async request<Result>(method: string, params: object | undefined, signal: AbortSignal): Promise<Result> {
@@ -182,19 +175,12 @@ export class Channel {
   /** Asks the server to stop, and kills it and its children if it has not within a second. */
   async stop(): Promise<void> {
     // The process is unreferenced, so this timer is also what keeps ours alive until it has gone.
-    const deadline = setInterval(this.#kill, POLITE_STOP_MS);
-    try {
-      await this.request("shutdown", undefined, this.lifetime);
-    } catch {
-      // A server that cannot say goodbye is killed all the same.
-    }
-    this.#kill();
+    const deadline = setInterval(this.kill, POLITE_STOP_MS);
+    // A server that fails to shut down is killed all the same.
+    await this.request("shutdown", undefined, this.lifetime).catch(() => {});
+    this.kill();
     await this.#ended;
     clearInterval(deadline);
-  }
-
-  kill(): void {
-    this.#kill();
   }
 
   #heard(method: string, params: unknown): void {

@@ -1,4 +1,5 @@
 import { parse, TomlError } from "smol-toml";
+import { attempt } from "../base/errors.js";
 import { lineEnding, type ConfigFormat } from "./types.js";
 
 /** TOML, edited a statement at a time, because writing a parsed document back would lose its comments. */
@@ -70,12 +71,7 @@ function means(text: string, other: string): boolean {
 }
 
 function parses(text: string): boolean {
-  try {
-    toml.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => toml.parse(text)) !== undefined;
 }
 
 /** A JSON string is a TOML string, once DEL is escaped too. */

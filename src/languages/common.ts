@@ -1,4 +1,5 @@
 import { parse } from "smol-toml";
+import { attempt } from "../base/errors.js";
 import { isRecord } from "../base/objects.js";
 import type { Grammar } from "../workspace/parser.js";
 import type { Feature } from "./types.js";
@@ -27,11 +28,7 @@ export const semantics: readonly Feature[] = [
 
 /** A TOML file's tables. One that cannot be parsed has none, and its own tool will say why. */
 export function tomlOf(text: string): Record<string, unknown> {
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
+  return attempt(() => parse(text)) ?? {};
 }
 
 /** What lies at a path of keys in some parsed data. */

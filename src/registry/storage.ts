@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
+import { attempt } from "../base/errors.js";
 import { realPath } from "../base/paths.js";
 import { processAlive } from "../base/process.js";
 
@@ -20,11 +21,8 @@ export function scratchDirectory(home: string): string {
 }
 
 export function removeDirectory(directory: string): void {
-  try {
-    rmSync(directory, { recursive: true, force: true });
-  } catch {
-    // A dying server may still be writing there. The next process clears it.
-  }
+  // A dying server may still be writing there. The next process clears it.
+  attempt(() => rmSync(directory, { recursive: true, force: true }));
 }
 
 function made(directory: string): string {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync, type Stats } from "node:fs";
+import { attempt } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 
 /** What tells one version of a file from the next. */
@@ -27,17 +28,9 @@ export function unchanged(file: string, old: Stamp, now: Stamp): boolean {
 
 /** Follows links. A path that cannot be reached, for whatever reason, is one that no server can read either. */
 export function statIfPresent(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => statSync(file, { throwIfNoEntry: false }));
 }
 
 function digestOf(file: string): string {
-  try {
-    return createHash("sha1").update(readFileSync(file)).digest("base64");
-  } catch {
-    return "unreadable";
-  }
+  return attempt(() => createHash("sha1").update(readFileSync(file)).digest("base64")) ?? "unreadable";
 }

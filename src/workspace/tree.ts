@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Environment } from "../base/environment.js";
-import { systemCode } from "../base/errors.js";
+import { attempt, systemCode } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { gitState, ignoredByGit, isIgnored, rulesWithin, withIgnoreFile, type IgnoreRules } from "./ignore-rules.js";
 import { stampOf, statIfPresent, unchanged, type Stamp } from "./stamp.js";
@@ -263,9 +263,5 @@ export class Tree {
 }
 
 function lstatIfPresent(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(file, { throwIfNoEntry: false }));
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { hostname } from "node:os";
 import { threadId } from "node:worker_threads";
-import { systemCode } from "../../base/errors.js";
+import { attempt, systemCode } from "../../base/errors.js";
 
 /** The owner of a commit that its process gave up on. */
 export const NOBODY = "0-0-0-0";
@@ -51,9 +51,5 @@ function startOf(pid: number): string {
 }
 
 function place(): string {
-  try {
-    return digest(`${hostname()} ${fs.readlinkSync("/proc/self/ns/pid")}`);
-  } catch {
-    return digest(hostname());
-  }
+  return digest(attempt(() => `${hostname()} ${fs.readlinkSync("/proc/self/ns/pid")}`) ?? hostname());
 }

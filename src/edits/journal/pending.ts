@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../../base/errors.js";
 import { isInside } from "../../base/paths.js";
 import { unlessAbsent } from "./disk.js";
 import { hasLeft, ownName } from "./owner.js";
@@ -58,9 +59,6 @@ export function overlaps(a: string, b: string): boolean {
 
 /** Removes one of the journal's own files that is no longer needed. */
 export function discard(file: string): void {
-  try {
-    fs.unlinkSync(file);
-  } catch {
-    // A later call comes across it and tries again; this must not change the outcome of a commit.
-  }
+  // If this fails, a later call comes across it and tries again; it must not change the outcome of a commit.
+  attempt(() => fs.unlinkSync(file));
 }

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { messageOf } from "../../base/errors.js";
+import { attempt, messageOf } from "../../base/errors.js";
 import { realPath } from "../../base/paths.js";
 import { unlessAbsent } from "./disk.js";
 import type { Entry } from "./format.js";
@@ -67,9 +67,6 @@ function restore(home: string, id: string, { root, action, steps }: Entry): stri
 export function release(home: string, id: string, finished: boolean): void {
   const mine = pendingPath(home, id, "entry");
   if (finished) return discard(mine);
-  try {
-    fs.renameSync(mine, pendingPath(home, id, "entry", NOBODY));
-  } catch {
-    // Under its present name it is still taken up by this thread's next call, or by anyone's once this process ends.
-  }
+  // If this fails, it is still taken up by this thread's next call, or by anyone's once this process ends.
+  attempt(() => fs.renameSync(mine, pendingPath(home, id, "entry", NOBODY)));
 }
