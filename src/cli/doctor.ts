@@ -20,19 +20,11 @@ export async function doctor({ registry }: Engine, given: Caller, io: Io, json: 
   const report = await withCall(registry, caller, undefined, { signal: io.signal }, (call) =>
     withContext(call, undefined, "queued", async (context) => {
       const { root } = context.snapshot;
-      const about = {
-        version: VERSION,
-        node: process.version,
-        root,
-        home: caller.home,
-        config: configFile(caller),
-      };
+      const about = { version: VERSION, node: process.version, root, home: caller.home, config: configFile(caller) };
       for (const [key, value] of Object.entries(about)) say(`${key}: ${value}`);
       const languages = [];
-      for (const [slot, [file]] of uniqueBy(
-        projectsUnder(context.servers, root),
-        ([each]) => each.placement.language,
-      )) {
+      const projects = uniqueBy(projectsUnder(context.servers, root), ([slot]) => slot.placement.language);
+      for (const [slot, [file]] of projects) {
         const checked = await examine(context, slot, file!);
         languages.push(checked);
         say(`\n${checked.ok ? "ok" : "FAILED"} ${checked.language}: ${serverText(checked)}`);

@@ -50,19 +50,14 @@ export async function inputOf(action: Action, words: string[], flags: Values, io
   if (action.name === "execute")
     set("code", input.code === undefined || words.length > 0 ? await scripts(words, io) : []);
   else if ("symbol" in shape) {
+    const names = words.filter((word) => !isPath(word));
     set("file", words.filter(isPath));
-    set(
-      "symbol",
-      words.filter((word) => !isPath(word)),
-      "symbols",
-    );
+    set("symbol", names, "symbols");
   } else if (action.name === "symbols") {
     const isFile = (word: string) => isPath(word) || statIfPresent(path.resolve(io.cwd, word))?.isFile() === true;
+    const names = words.filter((word) => !isFile(word));
     set("file", words.filter(isFile), "symbols");
-    set(
-      "query",
-      words.filter((word) => !isFile(word)),
-    );
+    set("query", names);
   } else if ("to" in shape && words.length === 2 && input.to === undefined) [input.file, input.to] = words;
   else set(positionalsOf(action), words, "symbols");
   return input;

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { LspError, messageOf, systemCode } from "../base/errors.js";
+import { invalid, LspError, messageOf, systemCode } from "../base/errors.js";
+import { isRecord } from "../base/objects.js";
 import { isInside } from "../base/paths.js";
 import { json } from "./json.js";
 import { toml } from "./toml.js";
@@ -51,10 +52,8 @@ const records: Record<HostName, Host> = {
 export function initHost(request: InitRequest): { file: string; text: string; changed: boolean } {
   const name = hosts.find((known) => known === request.host);
   if (!name) {
-    throw new LspError("invalid_input", {
-      message: `${JSON.stringify(request.host)} is not a host that polylsp can set up.`,
-      remedy: `Name one of ${hosts.join(", ")}.`,
-    });
+    const message = `${JSON.stringify(request.host)} is not a host that polylsp can set up.`;
+    throw invalid(message, `Name one of ${hosts.join(", ")}.`);
   }
   const host = records[name];
   const file = path.join(request.directory, host.file);
@@ -100,7 +99,7 @@ function argsFor(host: Host, { args, directory }: InitRequest, existing: unknown
 
 function child(parent: Record<string, unknown>, key: string): Record<string, unknown> {
   const value = parent[key] === undefined ? {} : parent[key];
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  if (isRecord(value)) return value;
   throw new Error(`${key} must hold named entries, but is ${JSON.stringify(value).slice(0, 40)}`);
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { createWriteStream, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { rootCertificates } from "node:tls";
 import { EnvHttpProxyAgent, fetch } from "undici";
@@ -23,10 +24,8 @@ export async function download(url: string, file: string, job: Job): Promise<str
   return hash.digest("hex");
 }
 
-export async function fetchText(url: string, job: Job): Promise<string> {
-  const parts: Uint8Array[] = [];
-  for await (const chunk of chunks(url, job)) parts.push(chunk);
-  return new TextDecoder().decode(Buffer.concat(parts));
+export function fetchText(url: string, job: Job): Promise<string> {
+  return text(chunks(url, job));
 }
 
 async function* chunks(url: string, { env, signal }: Job): AsyncGenerator<Uint8Array> {

@@ -29,9 +29,8 @@ export class Catalog {
     }
     this.languages = all;
     // The user's extensions come last, and so take over from a built-in language.
-    for (const language of all.toSorted(
-      (a, b) => Number(this.#overrides.has(a.id)) - Number(this.#overrides.has(b.id)),
-    )) {
+    const rank = ({ id }: Language) => Number(this.#overrides.has(id));
+    for (const language of all.toSorted((a, b) => rank(a) - rank(b))) {
       for (const [extension, id] of Object.entries(language.extensions))
         this.#byExtension.set(extension, [language, id]);
     }

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import path from "node:path";
 import type { Caller } from "../base/caller.js";
-import { LspError } from "../base/errors.js";
+import { invalid, LspError } from "../base/errors.js";
 import { isInside, realPath } from "../base/paths.js";
 import { statIfPresent } from "../workspace/stamp.js";
 import type { Catalog } from "./catalog.js";
@@ -36,12 +36,7 @@ export class Scope {
 
   /** The absolute path for one that a caller gave. Directories are resolved; a link to a file keeps its own name. */
   resolve(given: string): string {
-    if (given.includes("\0")) {
-      throw new LspError("invalid_input", {
-        message: "A path cannot hold a NUL character.",
-        remedy: "Check the path.",
-      });
-    }
+    if (given.includes("\0")) throw invalid("A path cannot hold a NUL character.", "Check the path.");
     let absolute = path.resolve(this.root, given);
     if (this.caller.shell) {
       // Text shows paths from the root, and they can be passed back from any directory.
@@ -61,10 +56,8 @@ export class Scope {
   workspaceFor(file: string | undefined): string {
     if (file === undefined) {
       if (!isUnindexable(this.root)) return this.#workspaceAround(this.root);
-      throw new LspError("invalid_input", {
-        message: `${this.root} is not a project, and is never indexed.`,
-        remedy: "Give a `file`, or the project's directory as `root`.",
-      });
+      const remedy = "Give a `file`, or the project's directory as `root`.";
+      throw invalid(`${this.root} is not a project, and is never indexed.`, remedy);
     }
     const directory = statIfPresent(file)?.isDirectory() ? file : path.dirname(file);
     return this.#pointer(file)?.workspace ?? this.#workspaceAround(directory);
@@ -101,10 +94,7 @@ export class Scope {
 
 function directoryAt(root: string): string {
   if (statIfPresent(root)?.isDirectory()) return realPath(root);
-  throw new LspError("invalid_input", {
-    message: `The root ${root} is not a directory.`,
-    remedy: "Give the project's directory as the root.",
-  });
+  throw invalid(`The root ${root} is not a directory.`, "Give the project's directory as the root.");
 }
 
 export function outside(file: string, root: string): LspError {

@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { createInterface } from "node:readline";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver-protocol";
 import { abortable } from "../../base/async.js";
 import { uniqueBy } from "../../base/collections.js";
-import { LspError } from "../../base/errors.js";
+import { attempt, LspError, messageOf } from "../../base/errors.js";
 import { isRecord } from "../../base/objects.js";
 import { ancestors, isInside } from "../../base/paths.js";
-import { spawnOwned } from "../../base/process.js";
+import { feed } from "../../base/process.js";
 import { clipped, listed } from "../../base/words.js";
 import type { Client } from "../../client/client.js";
 import type { Diagnosed, Driver } from "../../client/types.js";
@@ -183,24 +182,17 @@ function features({ launch }: Client): string[] {
 async function cargo<Line>({ launch: { env, root }, channel }: Client, args: string[]) {
   const [command] = findOnPath("cargo", env);
   if (!command) throw failure("there is no `cargo` on PATH");
-  const { child, kill } = spawnOwned(command, args, { cwd: root, env });
-  const result = { lines: [] as Line[], stderr: "", ok: false };
-  child.stderr.setEncoding("utf8").on("data", (text: string) => (result.stderr = (result.stderr + text).slice(-4000)));
-  createInterface(child.stdout).on("line", (line) => {
-    try {
-      if (line.startsWith("{")) result.lines.push(JSON.parse(line) as Line);
-    } catch {
-      // A procedural macro can print anything.
-    }
-  });
-  channel.lifetime.addEventListener("abort", kill);
-  result.ok = await new Promise((resolve) => {
-    child.once("error", (error) => ((result.stderr += error.message), resolve(false)));
-    child.once("close", (status) => resolve(status === 0));
-  });
-  channel.lifetime.removeEventListener("abort", kill);
-  channel.lifetime.throwIfAborted();
-  return result;
+  const signal = channel.lifetime;
+  const { status, stdout, stderr } = await feed(command, args, "", { cwd: root, env, signal }).catch(
+    (error: unknown) => {
+      signal.throwIfAborted();
+      throw failure(messageOf(error));
+    },
+  );
+  // A procedural macro can print anything.
+  const objects = stdout.split("\n").filter((line) => line.startsWith("{"));
+  const lines = objects.flatMap((line) => attempt(() => [JSON.parse(line) as Line]) ?? []);
+  return { lines, stderr: stderr.slice(-4000), ok: status === 0 };
 }
 
 function failure(output: string): LspError {
