@@ -2,6 +2,7 @@ import path from "node:path";
 import {
   FileChangeType,
   type ApplyWorkspaceEditParams,
+  type ClientCapabilities,
   type ConfigurationParams,
   type Diagnostic,
   type InitializeParams,
@@ -60,6 +61,8 @@ export class Client {
   publications = 0;
   /** The titles of the work that the server has announced and not finished, by token. */
   readonly working = new Map<string | number, string>();
+  /** The tokens of the work that it has finished, and not begun again. */
+  readonly finished = new Set<string | number>();
   /** While a command runs, collects the edits that it asks for. They go into a draft, never to the disk. */
   editSink: WorkspaceEdit[] | undefined;
   /** Something changed that the server only sees by starting again. */
@@ -93,10 +96,7 @@ export class Client {
       locale: "en",
       rootUri: toUri(root),
       workspaceFolders: this.#folders(),
-      capabilities: merged<InitializeParams["capabilities"]>(
-        { ...clientCapabilities, general },
-        behaviour.clientCapabilities,
-      ),
+      capabilities: merged<ClientCapabilities>({ ...clientCapabilities, general }, behaviour.clientCapabilities),
       initializationOptions,
     };
     const result = await this.channel.request<InitializeResult>("initialize", params, signal);
@@ -184,10 +184,8 @@ export class Client {
     this.needsRestart ||= this.launch.behaviour.restartOn?.(event) ?? false;
     if (event.packages) return;
     const earlier = this.#pending.get(event.file)?.type;
-    this.#pending.set(
-      event.file,
-      earlier === "created" && event.type === "changed" ? { ...event, type: earlier } : event,
-    );
+    const isStillNew = earlier === "created" && event.type === "changed";
+    this.#pending.set(event.file, isStillNew ? { ...event, type: earlier } : event);
   }
 
   #folders() {
@@ -212,8 +210,12 @@ export class Client {
       if (file) this.published.set(file, { diagnostics, version: version ?? undefined, sequence: ++this.publications });
     });
     channel.on("$/progress", ({ token, value }: { token: string | number; value: WorkDone }) => {
-      if (value.kind === "end") this.working.delete(token);
+      if (value.kind === "end") {
+        this.working.delete(token);
+        this.finished.add(token);
+      }
       if (value.kind !== "begin") return;
+      this.finished.delete(token);
       this.working.set(token, value.title);
       if (!this.warm) launch.progress(`${launch.name}: ${value.title}`);
     });

@@ -64,12 +64,8 @@ export const clangdServer: ServerSpec = {
 function driver(client: Client, commands: readonly Command[], changed: Set<string>): Driver {
   const { channel, documents, launch } = client;
   const { workspace } = launch;
-  let indexed = false;
   let shown: Overlay = new Map();
   let latest = View.of(workspace);
-  channel.on("$/progress", ({ token, value }: { token: string; value: { kind: string } }) => {
-    if (token === INDEXING) indexed = value.kind === "end";
-  });
 
   async function parse(source: Source, signal: AbortSignal): Promise<Diagnostic[]> {
     const { file } = source;
@@ -82,7 +78,7 @@ function driver(client: Client, commands: readonly Command[], changed: Set<strin
   }
 
   /** An open file goes on using the headers that it was opened with, so after a change to one all are closed. */
-  async function takeIn(files: string[], view: View, signal: AbortSignal): Promise<void> {
+  async function reindex(files: string[], view: View, signal: AbortSignal): Promise<void> {
     const own = files.filter((file) => launch.languageId(file));
     const drafted = [...view.overlay.keys()].filter((file) => launch.languageId(file) && view.find(file));
     for (const file of files.some((each) => HEADER.test(each)) ? documents.files() : own) documents.close(file);
@@ -96,19 +92,19 @@ function driver(client: Client, commands: readonly Command[], changed: Set<strin
 
   return {
     async ready(signal) {
-      if (indexed || (client.warm && !client.working.has(INDEXING))) return;
+      if (client.finished.has(INDEXING) || (client.warm && !client.working.has(INDEXING))) return;
       const first = commands.map(({ file }) => workspace.read(file)).find(Boolean);
       if (!first) return;
       // Indexing starts with the first file that is opened.
       if (!client.warm) documents.open(first);
-      await channel.until(() => indexed, signal);
+      await channel.until(() => client.finished.has(INDEXING), signal);
     },
     async changed(events, signal) {
       changed.clear();
       const files = events
         .map(({ file }) => file)
         .filter((file) => !workspace.tree.files.get(file)?.ignored || documents.get(file));
-      await takeIn(files, launch.mirror ? latest : View.of(workspace), signal);
+      await reindex(files, launch.mirror ? latest : View.of(workspace), signal);
     },
     // A document that is opened, changed and closed before its turn comes blocks one of clangd's few workers for ever.
     showsDrafts: true,
@@ -117,7 +113,7 @@ function driver(client: Client, commands: readonly Command[], changed: Set<strin
       if (file !== undefined) return;
       const files = new Set([...shown.keys(), ...view.overlay.keys()]);
       shown = view.overlay;
-      await takeIn([...files], view, signal);
+      await reindex([...files], view, signal);
     },
     diagnostics: (files, { view, signal }) =>
       diagnoseEach(files, async (file) => (await parse(view.read(file), signal)).filter(isCompilers)),

@@ -50,12 +50,8 @@ export const rubyLspServer: ServerSpec = {
 
 function driver(client: Client): Driver {
   const { channel } = client;
-  let indexed = false;
-  channel.on("$/progress", ({ token, value }: { token: string; value: { kind: string } }) => {
-    if (token === "indexing-progress") indexed = value.kind === "end";
-  });
   return {
-    ready: (signal) => channel.until(() => indexed, signal),
+    ready: (signal) => channel.until(() => client.finished.has("indexing-progress"), signal),
     // It keeps each file that it was asked about until that is closed, and until then leaves its index as it is.
     async changed(events, signal) {
       const changes = events.map(({ file, type }) => ({ uri: client.uri(file), type: type === "deleted" ? 3 : 2 }));

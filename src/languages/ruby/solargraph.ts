@@ -24,16 +24,12 @@ export const solargraphServer: ServerSpec = {
 function driver(client: Client): Driver {
   const { channel, launch } = client;
   let mapping: string | undefined;
-  let mapped = false;
   channel.on("window/workDoneProgress/create", ({ token }: { token: string }) => (mapping ??= token));
-  channel.on("$/progress", ({ token, value }: { token: string; value: { kind: string } }) => {
-    mapped ||= token === mapping && value.kind === "end";
-  });
   return {
     // Mapping the workspace is the first work that it announces, and it announces none if it finds no file.
     async ready(signal) {
       if (!client.warm) await channel.request("workspace/symbol", { query: "\0" }, signal);
-      await channel.until(() => mapping === undefined || mapped, signal);
+      await channel.until(() => mapping === undefined || client.finished.has(mapping), signal);
     },
     // Its own are RuboCop's. They carry no version, and stop for good when RuboCop fails once.
     async diagnostics(files, { view, signal }) {
