@@ -80,16 +80,14 @@ function driver(client: Client): Driver {
         return { uri: textDocument.uri, range: { start, end } };
       },
     },
-    diagnostics: (files, { view, signal }) =>
-      diagnoseEach(
-        files,
-        async (file) => {
-          documents.open(view.read(file), { resend: true });
-          await arrived(file, signal);
-          return published.get(file)?.diagnostics ?? [];
-        },
-        1,
-      ),
+    diagnostics(files, { view, signal }) {
+      const check = async (file: string) => {
+        documents.open(view.read(file), { resend: true });
+        await arrived(file, signal);
+        return published.get(file)?.diagnostics ?? [];
+      };
+      return diagnoseEach(files, check, 1);
+    },
   };
 }
 

@@ -22,8 +22,6 @@ export function surplus(slots: readonly Slot[], { idleMs, servers }: Retention):
   // A call that timed out was told that the install goes on.
   const spare = running.filter(({ users, state }) => users.size === 0 && state !== "installing");
   const places = servers - (running.length - spare.length);
-  return spare.filter(
-    ({ lastUsed, placement }, rank) =>
-      rank >= places || Date.now() - lastUsed > idleMs || !statIfPresent(placement.root),
-  );
+  const isIdle = ({ lastUsed }: Slot) => Date.now() - lastUsed > idleMs;
+  return spare.filter((slot, rank) => rank >= places || isIdle(slot) || !statIfPresent(slot.placement.root));
 }

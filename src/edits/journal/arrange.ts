@@ -18,10 +18,8 @@ export interface Outcome {
 
 /** Adds the steps for directories, and puts all steps in an order in which each one is possible. */
 export function arrange(root: string, { files, keep, prune, models }: Outcome): Step[] {
-  const writes = chooseMethods(
-    root,
-    files.filter((step) => step.to),
-  );
+  const kept = files.filter((step) => step.to);
+  const writes = chooseMethods(root, kept);
   const removals = files.filter((step) => !step.to);
   const gone = new Set(removals.map((step) => step.path));
 

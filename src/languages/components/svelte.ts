@@ -38,7 +38,7 @@ export const svelte: Language = {
 function driver(client: Client): Driver {
   const { channel, documents, launch } = client;
   let shown: Overlay = new Map();
-  const takeIn = async (files: Iterable<string>, view: View, signal: AbortSignal) => {
+  const refresh = async (files: Iterable<string>, view: View, signal: AbortSignal) => {
     for (const file of launch.mirror ? [] : files) {
       const source = launch.languageId(file) && (shown.get(file) ?? view.find(file));
       if (!source) continue;
@@ -48,17 +48,15 @@ function driver(client: Client): Driver {
     }
   };
   return {
-    changed: (events, signal) =>
-      takeIn(
-        events.map(({ file }) => file),
-        View.of(launch.workspace),
-        signal,
-      ),
+    async changed(events, signal) {
+      const files = events.map(({ file }) => file);
+      await refresh(files, View.of(launch.workspace), signal);
+    },
     async prepare(view, file, signal) {
       if (file !== undefined) return;
       const files = new Set([...shown.keys(), ...view.overlay.keys()]);
       shown = view.overlay;
-      await takeIn(files, view, signal);
+      await refresh(files, view, signal);
     },
     requests: scriptOutline,
   };

@@ -124,10 +124,8 @@ function driver(client: Client): Driver {
     return [{ kind: "gave_up", places, cause, remedy: "Make the project build with Maven or Gradle, then ask again." }];
   };
   const faults = () => {
-    const errors = listed(
-      buildErrors().map((each) => clipped(each, 300)),
-      3,
-    );
+    const messages = buildErrors().map((each) => clipped(each, 300));
+    const errors = listed(messages, 3);
     return faulty || errors ? gaveUp(`The build has errors of its own${errors && `: ${errors}`}.`) : [];
   };
   const build = async (signal: AbortSignal) => {

@@ -112,11 +112,8 @@ function update(splices: Splices, text: ParsedFile, now: string, types: Type[], 
   for (const each of needless) {
     const line = wholeLine(each);
     const isLast = kept.length + added.length === 0 && each === needless.at(-1);
-    splices.replace(
-      file,
-      { ...line, end: line.end + (isLast ? /^(?:\r?\n)?/.exec(code.slice(line.end))![0].length : 0) },
-      "",
-    );
+    const blank = isLast ? /^(?:\r?\n)?/.exec(code.slice(line.end))![0] : "";
+    splices.replace(file, { ...line, end: line.end + blank.length }, "");
   }
   for (const { was: from, now: to, name } of types.filter((type) => type.was && type.was !== type.now)) {
     for (const word of text.occurrences(`${from}.${name}`)) {

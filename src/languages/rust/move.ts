@@ -42,10 +42,8 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
       "Rename the module instead, which moves all its files.",
     );
   const directory = path.dirname(crate);
-  const [oldPath, newPath] = [from, to].map((each) => path.relative(directory, each).split(path.sep)) as [
-    string[],
-    string[],
-  ];
+  const oldPath = path.relative(directory, from).split(path.sep);
+  const newPath = path.relative(directory, to).split(path.sep);
   if (!newPath.every((part) => isIdentifier(part, syntax) && !syntax.keywords!.includes(part))) {
     throw cannotMove(
       `${to} is not a module path in the crate of ${crate}`,
@@ -85,10 +83,8 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
 function redeclare(splices: Splices, declaration: Declaration, crate: string, to: string): Source[] {
   const { view } = splices;
   const { text: code } = view.read(declaration.file);
-  const [head, tail] = [
-    code.slice(declaration.start, declaration.statement),
-    code.slice(declaration.name.end, declaration.end),
-  ];
+  const head = code.slice(declaration.start, declaration.statement);
+  const tail = code.slice(declaration.name.end, declaration.end);
   // What was private to its old parent must still be reachable from there.
   const visibilityIn = (module: string) =>
     declaration.visibility || (module === path.dirname(crate) ? "" : "pub(crate) ");

@@ -72,10 +72,8 @@ export class Layout {
     return (this.#packages ??= new Map(
       manifests().map((file) => {
         const [directory, manifest] = [path.dirname(file), jsonOf(this.read(file))];
-        return [
-          directory,
-          { directory, manifest, name: typeof manifest.name === "string" ? manifest.name : undefined },
-        ];
+        const name = typeof manifest.name === "string" ? manifest.name : undefined;
+        return [directory, { directory, manifest, name }];
       }),
     ));
   }

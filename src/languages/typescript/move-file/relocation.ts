@@ -2,7 +2,7 @@ import path from "node:path";
 import { rerooted } from "../../../base/paths.js";
 import type { Move } from "../../types.js";
 import type { Layout } from "../layout.js";
-import { outputExtension, slashed, SOURCE, stemOf } from "../paths.js";
+import { isRelative, outputExtension, slashed, SOURCE, stemOf } from "../paths.js";
 
 /** Where each path will be after a move. */
 export type Relocate = (file: string) => string;
@@ -26,9 +26,8 @@ export function withSpellings(relocate: Relocate, layout: Layout, requested: Mov
     spelled.set(stemOf(from), stemOf(to)).set(stemOf(from) + outputExtension(from), stemOf(to) + outputExtension(to));
   }
   if (moves[0]?.from !== requested.from) {
-    pairOutputs({ from: path.join(requested.from, "any.ts"), to: path.join(requested.to, "any.ts") }, (file) =>
-      path.dirname(file),
-    );
+    const sample = { from: path.join(requested.from, "any.ts"), to: path.join(requested.to, "any.ts") };
+    pairOutputs(sample, (file) => path.dirname(file));
   }
   return (file) => (relocate(file) === file ? (spelled.get(file) ?? file) : relocate(file));
 }
@@ -39,6 +38,6 @@ export function rebased(text: string, base: Move, relocate: Relocate): string {
   const moved = relocate(target);
   if (path.resolve(base.to, text) === moved) return text;
   const way = slashed(path.relative(base.to, moved)) || ".";
-  const dotted = /^\.\.?(\/|$)/.test(text) && !/^\.\.?(\/|$)/.test(way) ? `./${way}` : way;
+  const dotted = isRelative(text) && !isRelative(way) ? `./${way}` : way;
   return text.endsWith("/") ? `${dotted}/` : dotted;
 }

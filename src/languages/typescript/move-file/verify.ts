@@ -27,10 +27,8 @@ export function brokenImports(bench: Workbench, before: View, after: View, moves
   const subjects = [...after.removed, ...after.created];
   const drafted = [...after.overlay.keys()].filter((file) => SOURCE.test(file) && after.find(file));
   const files = new Set([...drafted, ...bench.importersOf(subjects, after).filter((file) => SOURCE.test(file))]);
-  const [targets, origins] = [
-    new Map(moves.map(({ from, to }) => [from, to])),
-    new Map(moves.map(({ from, to }) => [to, from])),
-  ];
+  const targets = new Map(moves.map(({ from, to }) => [from, to]));
+  const origins = new Map(moves.map(({ from, to }) => [to, from]));
   return withCompiler(after, bench.signal, async (api) => {
     const comparison: Comparison = {
       before: await Resolver.open(api, before, subjects),

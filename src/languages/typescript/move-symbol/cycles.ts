@@ -38,10 +38,8 @@ export async function newHazards(before: Graph, after: Graph, changed: readonly 
         before.isOwn(file) && readsOnLoad(await before.module(file)).some((each) => each.use.name === use.name);
       if (!wasSo || !(await old.way(origin.file, file))) suspects.push({ use, way });
     }
-    const free = await unshadowed(
-      after.api,
-      suspects.map(({ use }) => use),
-    );
+    const uses = suspects.map(({ use }) => use);
+    const free = await unshadowed(after.api, uses);
     hazards.push(...suspects.filter(({ use }) => free.includes(use)).slice(0, 1));
   }
   return hazards;

@@ -22,12 +22,8 @@ export function freeNames({ view, signal }: Workbench, place: Place): Promise<Pl
     if (!isTop && !ts.isClassElement(name.parent)) return undefined;
     const nodes = isTop ? own : [name.parent];
     const uses = nodes.flatMap(usesIn).filter((use) => use.role !== "link" && !SUPPLIED.test(use.name));
-    const plain = (
-      await unshadowed(
-        api,
-        uses.filter(({ node }) => ts.isIdentifier(node)),
-      )
-    ).map(({ node }) => node);
+    const identifiers = uses.filter(({ node }) => ts.isIdentifier(node));
+    const plain = (await unshadowed(api, identifiers)).map(({ node }) => node);
     const found = [...plain, ...nodes.flatMap(membersIn)].sort((a, b) => a.pos - b.pos);
     return found
       .map((node) => source.place(node.getStart(), node.end))

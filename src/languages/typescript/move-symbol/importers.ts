@@ -27,12 +27,8 @@ export async function repointImporters(job: Job): Promise<Module[]> {
     const resolved = await Promise.all(links.map((link) => graph.resolver.resolve(file, link)));
     const unknown = links.filter((link, index) => !resolved[index] && !isRelative(link.text));
     const aliased = unknown.filter(({ text }) => job.leaving.size > 0 && mayBeAlias(file, text, [source.file]));
-    job.gaps.push(
-      ...aliasGaps(
-        bench.root,
-        aliased.map(({ start, end }) => module.source.place(start, end)),
-      ),
-    );
+    const places = aliased.map(({ start, end }) => module.source.place(start, end));
+    job.gaps.push(...aliasGaps(bench.root, places));
     return { module, links: links.filter((_, index) => resolved[index]?.file === source.file) };
   });
   for (const { module, links } of found.filter((each) => each.links.length > 0)) {

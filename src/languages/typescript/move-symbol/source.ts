@@ -26,10 +26,8 @@ export async function vacate(job: Job, free: readonly Use[]): Promise<void> {
   const staying = free.filter(({ node }) => !job.moves(node) && !editor.isDropped(node));
   const left = groupBy(staying, ({ name }) => name);
   const carried = new Set([...free.filter(({ node }) => job.moves(node)).map(({ name }) => name), jsxFactory(job)]);
-  const factory = jsxFactory(
-    job,
-    source.statements.filter((each) => !job.moves(each)),
-  );
+  const remaining = source.statements.filter((each) => !job.moves(each));
+  const factory = jsxFactory(job, remaining);
   for (const [name, entry] of source.imports) {
     if (carried.has(name) && !left.has(name) && name !== factory) editor.drop(entry.node);
   }

@@ -37,18 +37,11 @@ export async function makeRoom(job: Job): Promise<void> {
     const entry = target.imports.get(name);
     const isTaken = entry ? !editor.isDropped(entry.node) : target.binds(name);
     const exported = job.exposed.has(name) ? await graph.exported(target.file, job.newName(name)) : undefined;
+    const uses = free.filter((each) => each.name === name);
     if (isTaken) job.problems.push(`${there} already has a \`${plainName(name)}\`. Rename one of them first.`);
     else if (exported && !isSame(exported, { file: source.file, name })) {
       job.problems.push(`${there} already exports another \`${plainName(name)}\`. Rename one of them first.`);
-    } else if (
-      !entry &&
-      source.format &&
-      bindsFor(
-        source,
-        name,
-        free.filter((each) => each.name === name),
-      )
-    ) {
+    } else if (!entry && source.format && bindsFor(source, name, uses)) {
       job.problems.push(`${there} uses the global \`${name}\`, which the moved one would capture.`);
     }
   }
