@@ -4,16 +4,11 @@ import { isRecord } from "../base/objects.js";
 import type { Grammar } from "../workspace/parser.js";
 import type { Feature } from "./types.js";
 
+/** What every server can do, be it only for a configuration format. */
+export const basics: readonly Feature[] = ["definition", "hover", "completion", "documentSymbol", "diagnostics"];
+
 /** What nearly every server of a programming language can do. */
-export const navigation: readonly Feature[] = [
-  "definition",
-  "references",
-  "hover",
-  "completion",
-  "documentSymbol",
-  "rename",
-  "diagnostics",
-];
+export const navigation: readonly Feature[] = [...basics, "references", "rename"];
 
 /** What a server that knows types can do as well. */
 export const semantics: readonly Feature[] = [

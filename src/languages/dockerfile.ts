@@ -3,7 +3,7 @@ import type { Client } from "../client/client.js";
 import type { Send } from "../client/types.js";
 import { parse, type Run } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { grammar } from "./common.js";
+import { basics, grammar } from "./common.js";
 import { diagnosingCopies } from "./drivers.js";
 import { dockerLangserver } from "./pins/docker-langserver.js";
 import type { Language } from "./types.js";
@@ -27,16 +27,7 @@ export const dockerfile: Language = {
       ...dockerLangserver,
       command: "docker-langserver",
       args: ["--stdio"],
-      features: [
-        "definition",
-        "hover",
-        "completion",
-        "documentSymbol",
-        "documentHighlight",
-        "diagnostics",
-        "formatting",
-        "moveFile",
-      ],
+      features: [...basics, "documentHighlight", "formatting", "moveFile"],
       // A rename is checked against the references, which this server does not give.
       unusable: ["rename", "codeAction"],
       drafts: "edits and new files",

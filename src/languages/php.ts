@@ -3,7 +3,7 @@ import { limits } from "../base/limits.js";
 import type { Client } from "../client/client.js";
 import { diagnoseEach } from "../client/diagnostics.js";
 import type { Driver } from "../client/types.js";
-import { grammar, words } from "./common.js";
+import { basics, grammar, words } from "./common.js";
 import { roundTrip } from "./drivers.js";
 import { intelephense } from "./pins/intelephense.js";
 import type { Language } from "./types.js";
@@ -20,17 +20,7 @@ export const php: Language = {
       command: "intelephense",
       args: ["--stdio"],
       licence: "see https://intelephense.com/eula",
-      features: [
-        "definition",
-        "references",
-        "hover",
-        "completion",
-        "documentSymbol",
-        "documentHighlight",
-        "diagnostics",
-        "calls",
-        "formatting",
-      ],
+      features: [...basics, "references", "documentHighlight", "calls", "formatting"],
       // With this, its first sign of indexing comes only after the work has begun.
       clientCapabilities: { window: { workDoneProgress: false } },
       driver,

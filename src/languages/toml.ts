@@ -10,7 +10,7 @@ import type { Driver, Send } from "../client/types.js";
 import type { Source } from "../workspace/source.js";
 import { parse, partner } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { grammar } from "./common.js";
+import { basics, grammar } from "./common.js";
 import { tombi } from "./pins/tombi.js";
 import type { Language } from "./types.js";
 
@@ -26,7 +26,7 @@ export const toml: Language = {
       command: "tombi",
       // Online, it fetches schemas at every start, and asks package registries about each dependency.
       args: ["lsp", "--offline"],
-      features: ["definition", "hover", "completion", "documentSymbol", "diagnostics", "formatting", "moveFile"],
+      features: [...basics, "formatting", "moveFile"],
       // These know the manifests of a few tools, and answer "nothing" about any other file.
       unusable: ["typeDefinition", "references", "codeAction"],
       drafts: "edits and new files",

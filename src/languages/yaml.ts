@@ -3,7 +3,7 @@ import type { Client } from "../client/client.js";
 import type { Send } from "../client/types.js";
 import { parse } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
-import { grammar } from "./common.js";
+import { basics, grammar } from "./common.js";
 import { diagnosingCopies } from "./drivers.js";
 import { yamlLanguageServer } from "./pins/yaml-language-server.js";
 import type { Language } from "./types.js";
@@ -20,7 +20,7 @@ export const yaml: Language = {
       ...yamlLanguageServer,
       command: "yaml-language-server",
       args: ["--stdio"],
-      features: ["definition", "hover", "completion", "documentSymbol", "diagnostics", "formatting", "moveFile"],
+      features: [...basics, "formatting", "moveFile"],
       // A rename is checked against the references, which this server does not give.
       unusable: ["rename", "codeAction"],
       drafts: "edits and new files",
