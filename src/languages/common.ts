@@ -1,18 +1,14 @@
 import { parse } from "smol-toml";
+import { attempt } from "../base/errors.js";
 import { isRecord } from "../base/objects.js";
 import type { Grammar } from "../workspace/parser.js";
 import type { Feature } from "./types.js";
 
+/** What every server can do, be it only for a configuration format. */
+export const basics: readonly Feature[] = ["definition", "hover", "completion", "documentSymbol", "diagnostics"];
+
 /** What nearly every server of a programming language can do. */
-export const navigation: readonly Feature[] = [
-  "definition",
-  "references",
-  "hover",
-  "completion",
-  "documentSymbol",
-  "rename",
-  "diagnostics",
-];
+export const navigation: readonly Feature[] = [...basics, "references", "rename"];
 
 /** What a server that knows types can do as well. */
 export const semantics: readonly Feature[] = [
@@ -27,11 +23,7 @@ export const semantics: readonly Feature[] = [
 
 /** A TOML file's tables. One that cannot be parsed has none, and its own tool will say why. */
 export function tomlOf(text: string): Record<string, unknown> {
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
+  return attempt(() => parse(text)) ?? {};
 }
 
 /** What lies at a path of keys in some parsed data. */

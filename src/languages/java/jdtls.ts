@@ -64,7 +64,7 @@ export const jdtlsServer: ServerSpec = {
         unchecked: hasBuild && untrusted ? NOT_IMPORTED : undefined,
       }),
       behaviour: {
-        replica: workplace.replica,
+        mirror: workplace.mirror,
         ...(view.workspace.shallow && { openDocuments: 200 }),
         restartOn({ file, type }) {
           if (BUILD_FILES.test(path.basename(file)) || file.endsWith(".jar")) return !files.get(file)?.ignored;
@@ -94,7 +94,9 @@ function dataDirectory(scratch: string): string {
  */
 function isAbort({ range: { end }, code }: Diagnostic): boolean {
   const [syntaxErrors, packageMismatch] = [0x40000000, 536871240];
-  return end.line === 0 && end.character <= 1 && (Number(code) & syntaxErrors) === 0 && Number(code) !== packageMismatch;
+  return (
+    end.line === 0 && end.character <= 1 && (Number(code) & syntaxErrors) === 0 && Number(code) !== packageMismatch
+  );
 }
 
 function driver(client: Client): Driver {
@@ -122,10 +124,8 @@ function driver(client: Client): Driver {
     return [{ kind: "gave_up", places, cause, remedy: "Make the project build with Maven or Gradle, then ask again." }];
   };
   const faults = () => {
-    const errors = listed(
-      buildErrors().map((each) => clipped(each, 300)),
-      3,
-    );
+    const messages = buildErrors().map((each) => clipped(each, 300));
+    const errors = listed(messages, 3);
     return faulty || errors ? gaveUp(`The build has errors of its own${errors && `: ${errors}`}.`) : [];
   };
   const build = async (signal: AbortSignal) => {

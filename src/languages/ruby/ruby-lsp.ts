@@ -36,26 +36,22 @@ export const rubyLspServer: ServerSpec = {
   configure(start) {
     const reads = (file: string) => /\.(rb|rake|ru|gemspec)$/.test(file);
     const rules = { reads, outputs: /(^|\/)\.ruby-lsp$/, builds: /^Gemfile$/, withoutBom: true };
-    const { replica } = workplaceOf(start, rules, { kept: false });
+    const { mirror } = workplaceOf(start, rules, { kept: false });
     // Unless it is given a Gemfile, it composes one and installs gems for it.
     const gemfile = path.join(start.scratch, "Gemfile");
     writeFileSync(gemfile, "");
     return {
       env: { BUNDLE_GEMFILE: gemfile },
       initializationOptions: { formatter: "none", linters: [], indexing: { includedPatterns: ["**/*.rb"] } },
-      behaviour: { replica, ...(start.view.workspace.shallow && { openDocuments: 200 }) },
+      behaviour: { mirror, ...(start.view.workspace.shallow && { openDocuments: 200 }) },
     };
   },
 };
 
 function driver(client: Client): Driver {
   const { channel } = client;
-  let indexed = false;
-  channel.on("$/progress", ({ token, value }: { token: string; value: { kind: string } }) => {
-    if (token === "indexing-progress") indexed = value.kind === "end";
-  });
   return {
-    ready: (signal) => channel.until(() => indexed, signal),
+    ready: (signal) => channel.until(() => client.finished.has("indexing-progress"), signal),
     // It keeps each file that it was asked about until that is closed, and until then leaves its index as it is.
     async changed(events, signal) {
       const changes = events.map(({ file, type }) => ({ uri: client.uri(file), type: type === "deleted" ? 3 : 2 }));
