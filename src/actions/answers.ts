@@ -1,6 +1,8 @@
 import type { Finding, Severity } from "../analysis/diagnostics.js";
+import { Graph } from "../analysis/graph.js";
 import type { Declaration } from "../analysis/outline.js";
 import { uniqueBy } from "../base/collections.js";
+import type { Snapshot } from "../registry/snapshot.js";
 import { worded, type Gap as OwnGap, type GapKind, type Remarks } from "../workspace/gaps.js";
 import { comparePlaces, placeKey, type Place, type Point, type Span } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
@@ -96,12 +98,13 @@ export function envelopeOf(
   };
 }
 
-/** The places in some gaps that may be uses of a symbol. */
-export function unresolvedIn(view: View, gaps: readonly OwnGap[]): Hit[] {
-  const places = gaps.flatMap((gap) => gap.places).filter((place) => typeof place !== "string");
-  return uniqueBy(places, placeKey)
-    .sort(comparePlaces)
-    .map((place) => hitOf(view, place));
+/** The places in some gaps that may be uses of a symbol: first those in its `users`, then those that import from one. */
+export function unresolvedIn(snapshot: Snapshot, gaps: readonly OwnGap[], users: readonly string[]): Hit[] {
+  const all = gaps.flatMap((gap) => gap.places).filter((place) => typeof place !== "string");
+  const places = uniqueBy(all, placeKey).filter((place) => !snapshot.excluded.has(place));
+  const near = new Set(places.length > 1 ? new Graph(snapshot).possibleImporters(users.slice(0, 50)) : []);
+  const rank = ({ file }: Place) => (users.includes(file) ? 0 : near.has(file) ? 1 : 2);
+  return places.sort((a, b) => rank(a) - rank(b) || comparePlaces(a, b)).map((place) => hitOf(snapshot.view, place));
 }
 
 export function positionOf({ line, character }: Point): Position {

@@ -9,6 +9,7 @@ import { Lease } from "../registry/lease.js";
 import type { Registry } from "../registry/registry.js";
 import { Scope } from "../registry/scope.js";
 import type { Slot } from "../registry/slot.js";
+import type { Selection } from "../workspace/selection.js";
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -23,6 +24,7 @@ export interface Call {
   catalog: Catalog;
   registry: Registry;
   scope: Scope;
+  excluded: Selection;
   lease: Lease;
   signal: AbortSignal;
   /** When `signal` aborts for lack of time, as `performance.now()` counts. */
@@ -38,7 +40,7 @@ const HUNG_MS = 300_000;
 export async function withCall<T>(
   registry: Registry,
   caller: Caller,
-  root: string | undefined,
+  { root, exclude }: { root?: string; exclude?: string[] },
   options: CallOptions,
   work: (call: Call) => Promise<T>,
 ): Promise<T> {
@@ -57,8 +59,9 @@ export async function withCall<T>(
     signal.throwIfAborted();
     const catalog = catalogFor(caller);
     const scope = new Scope(caller, catalog, registry, root);
+    const excluded = scope.select(exclude);
     const beforeWrite = () => abortable(options.beforeWrite?.() ?? Promise.resolve(), signal);
-    return await work({ caller, catalog, registry, scope, lease, signal, deadline, beforeWrite });
+    return await work({ caller, catalog, registry, scope, excluded, lease, signal, deadline, beforeWrite });
   } catch (error) {
     throw LspError.from(signal.aborted && !(error instanceof LspError) ? signal.reason : error);
   } finally {

@@ -100,7 +100,7 @@ class Attempt {
     private readonly isQueued: boolean,
   ) {
     const { caller, catalog, registry, scope, lease, signal } = call;
-    const snapshot = new Snapshot(view, catalog, scope.root, scope.boundary);
+    const snapshot = new Snapshot(view, catalog, scope.root, scope.boundary, call.excluded);
     const servers = new Servers(snapshot, {
       caller,
       registry,

@@ -1,8 +1,10 @@
 import { mapLimited } from "../base/async.js";
 import type { Caller } from "../base/caller.js";
 import { LspError } from "../base/errors.js";
-import { counted } from "../base/words.js";
+import { counted, listed } from "../base/words.js";
 import { Registry } from "../registry/registry.js";
+import { withPlaces } from "../workspace/gaps.js";
+import type { Place } from "../workspace/source.js";
 import type { Action } from "./action.js";
 import { envelopeOf, type Envelope } from "./answers.js";
 import { withCall, type Call, type CallOptions } from "./call.js";
@@ -43,7 +45,7 @@ export class Engine implements Service {
   }
 
   run(caller: Caller, action: Action, input: AnyInput, options: CallOptions, warnings: string[] = []): Promise<Reply> {
-    return withCall<Reply>(this.registry, caller, input.root, options, (call) =>
+    return withCall<Reply>(this.registry, caller, input, options, (call) =>
       action.batch && input.symbols ? runBatch(call, action, input) : runOne(call, action, input, warnings),
     );
   }
@@ -55,14 +57,20 @@ export class Engine implements Service {
 
 async function runOne(call: Call, action: Action, given: AnyInput, warnings: string[] = []): Promise<Outcome> {
   const started = performance.now();
-  const { scope } = call;
+  const { scope, excluded } = call;
   const [file, to] = [given.file, given.to].map((each) => each && scope.resolve(each));
   const input = { ...given, file, to };
   const anchor = action.anchor?.(call, input);
   const mode = action.queued ? "queued" : (action.effect ?? "read");
   const answer = await withContext(call, anchor === undefined ? file : anchor, mode, async (context) => {
-    const { gaps, unverified, warnings: own = [], ...body } = await action.run(context, input);
-    const remarks = { gaps, unverified, warnings: [...context.recovered, ...own, ...warnings] };
+    const { gaps = [], unverified = [], warnings: own = [], ...body } = await action.run(context, input);
+    const isWanted = (place: string | Place) => !excluded.has(place);
+    const leftOut = excluded.entries.length > 0 ? [`Left out, as asked: ${listed(excluded.entries)}.`] : [];
+    const remarks = {
+      gaps: withPlaces(gaps, isWanted),
+      unverified: withPlaces(unverified, isWanted),
+      warnings: [...context.recovered, ...own, ...leftOut, ...warnings],
+    };
     return { action: action.name, ...(file && { file }), ...body, ...envelopeOf(scope.root, remarks) };
   });
   return { action, input, root: scope.root, answer: { ...answer, elapsed_ms: since(started) } };

@@ -33,6 +33,8 @@ export const parameters = {
   title: z.string().describe("code_action: the choice to carry out"),
   code: z.string().describe("execute: JavaScript that uses the lsp object"),
   undo_id: z.string().describe("undo: default is your latest write"),
+  include: z.array(z.string().min(1)).describe("rename: unresolved uses and strings to edit too, given like exclude"),
+  exclude: z.array(z.string().min(1)).describe('Leave out these paths, globs or "path:line:column"'),
   apply_edits: z.boolean().describe("Write to disk. Without it, every write is a preview"),
   force: z.boolean().describe("Apply despite new errors or an incomplete answer"),
   verify: z.boolean().describe("false skips the check for new errors"),
@@ -49,7 +51,7 @@ export function optional<Name extends ParameterName>(...names: Name[]) {
   return Object.fromEntries(entries) as { [Key in Name]: z.ZodOptional<(typeof parameters)[Key]> };
 }
 
-export const common = optional("root", "limit", "offset", "output");
+export const common = optional("root", "exclude", "limit", "offset", "output");
 export const pointing = optional("symbol", "file", "line", "column", "character");
 export const writing = optional("apply_edits", "force", "verify");
 

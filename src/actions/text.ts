@@ -1,10 +1,10 @@
 import path from "node:path";
+import type { Mention } from "../analysis/references.js";
 import { groupBy } from "../base/collections.js";
 import type { LspError } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { displayPath } from "../base/paths.js";
 import { clipped, counted, listed } from "../base/words.js";
-import type { Mention } from "../analysis/references.js";
 import type { Envelope, Hit, Location } from "./answers.js";
 import type { AnyInput } from "./parameters.js";
 
@@ -79,6 +79,14 @@ export class Text {
       const parts = files.map(({ file, count }) => `${this.path(file)} ${count}`);
       if (parts.length > 0) this.line(`${label}: ${listed(parts)}`);
     }
+  }
+
+  /** The places that may be uses, likeliest first. */
+  unresolved(hits: readonly Hit[]): void {
+    const shown = hits.slice(0, this.page.call.limit === 0 ? undefined : 10);
+    for (const hit of shown) this.line(`unresolved: ${this.hit(hit)}`);
+    if (shown.length < hits.length)
+      this.line(`… and ${hits.length - shown.length} more unresolved; limit: 0 shows all.`);
   }
 
   /** One page of a list, and the way to the next. */

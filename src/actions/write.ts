@@ -2,13 +2,14 @@ import { anyAborted, LONGEST_TIMER_MS } from "../base/async.js";
 import { LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { counted, listed } from "../base/words.js";
-import { checkAllWritable, checkStillHolds, fileChangesOf, withoutSubmodules } from "../edits/commit.js";
+import { checkAllWritable, checkStillHolds, fileChangesOf, withoutForbiddenEdits } from "../edits/commit.js";
 import { differencesOf, editsBetween, unifiedDiff, type Difference } from "../edits/diff.js";
 import { commit } from "../edits/journal/index.js";
+import { withoutOrphanedImports } from "../edits/orphans.js";
 import type { Plan } from "../edits/plan.js";
 import { asError, BLOCKING, verify, type Verdict } from "../edits/verify.js";
 import type { Snapshot } from "../registry/snapshot.js";
-import { remarksOf, sentencesOf, type Gap, type Remarks } from "../workspace/gaps.js";
+import { remarksOf, sentencesOf, withPlaces, type Gap, type Remarks } from "../workspace/gaps.js";
 import { comparePoints, Source, type Edit } from "../workspace/source.js";
 import {
   diagnosticOf,
@@ -27,6 +28,8 @@ import type { Text } from "./text.js";
 
 /** The journal's name for callers that have none of their own. */
 export const ANONYMOUS = "shell";
+
+const SETTLING = "A preview lists them. `include` edits such places as uses, and `exclude` leaves them out.";
 
 export interface Verification {
   status: "passed" | "failed" | "partial" | "skipped";
@@ -65,17 +68,19 @@ export async function finishWrite(
   earlier: Remarks = {},
 ): Promise<Written & Reservations> {
   const { snapshot, caller, signal } = context;
-  const plan = withoutSubmodules(given);
+  const plan = withoutForbiddenEdits(snapshot, withoutOrphanedImports(context.servers, given));
   const differences = differencesOf(plan.view, plan.moves ?? []);
   checkAllWritable(snapshot, differences);
-  const { gaps, warnings } = remarksOf(earlier, plan);
+  const { gaps: all, warnings } = remarksOf(earlier, plan);
+  const wanted = (some: readonly Gap[]) => withPlaces(some, (place) => !snapshot.excluded.has(place));
+  const gaps = wanted(all);
   const verdict = options.verify === false || differences.length === 0 ? undefined : await verifyInTime(context, plan);
-  const found = withoutRepeats(verdict?.gaps ?? [], gaps);
+  const found = withoutRepeats(wanted(verdict?.gaps ?? []), gaps);
   const blocking = found.filter(({ kind }) => BLOCKING.includes(kind));
   const written = {
     ...describeWrite(snapshot, differences, plan.edits),
     ...(verdict && { verification: verificationOf(plan, verdict, gaps.length + found.length > 0) }),
-    unresolved: unresolvedIn(snapshot.view, plan.onlyMoves ? [] : gaps),
+    unresolved: unresolvedIn(snapshot, plan.onlyMoves ? [] : gaps, [...plan.view.overlay.keys()]),
     gaps: [...gaps, ...blocking],
     unverified: found.filter((each) => !blocking.includes(each)),
     warnings,
@@ -93,9 +98,10 @@ export async function finishWrite(
   }
   const objections = sentencesOf(snapshot.root, plan.tolerant ? gaps : written.gaps);
   if (objections.length > 0 && !options.force) {
+    const settling = action === "rename" && written.unresolved.length > 0 ? ` ${SETTLING}` : "";
     throw new LspError("incomplete", {
       message: `Nothing was written: this ${action} rests on an answer that may be partial. ${objections.join(" ")}`,
-      remedy: "Remove the cause, or repeat the call with force and check those places yourself.",
+      remedy: `Remove the cause, or repeat the call with force and check those places yourself.${settling}`,
     });
   }
   const committed = await context.commit(() => {
@@ -197,6 +203,7 @@ export function renderWrite(subject: string, answer: Written & Envelope, text: T
   const edited = Object.entries(answer.changes).map(([file, edits]) => `${text.path(file)} ${edits.length}`);
   if (edited.length > 0) text.line(`edits: ${listed(edited, 10)}`);
   more?.();
+  text.unresolved(answer.unresolved);
   if (files_affected === 0) return;
   if (applied) text.suggest({ action: "undo", undo_id, apply_edits: true }, "to revert");
   else if (complete && status !== "failed") text.repeat({ apply_edits: true }, "to write it");

@@ -20,6 +20,8 @@ export interface Finding extends Place {
   message: string;
   /** The checker looks no further while this error stands. */
   stopsChecking?: boolean;
+  /** It is only a warning, and means that the program behaves otherwise than it was meant to. */
+  changesBehaviour?: boolean;
 }
 
 export interface Checked {
@@ -41,7 +43,11 @@ export async function check(
   { asProject = false, needed = files }: { asProject?: boolean; needed?: readonly string[] } = {},
 ): Promise<Checked> {
   const checked: Checked = { findings: [], files: [], gaps: [] };
-  const groups = groupBy(files, (file) => servers.slotFor(file));
+  const { excluded } = servers.snapshot;
+  const groups = groupBy(
+    files.filter((file) => !excluded.has(file)),
+    (file) => servers.slotFor(file),
+  );
   const isNeeded = new Set(needed);
   let failures = 0;
   for (const [slot, group] of groups) {
@@ -60,7 +66,10 @@ export async function check(
     }
   }
   // Hints are an editor's suggestions, which no checker reports.
-  return { ...checked, findings: checked.findings.filter(({ severity }) => severity !== "hint").sort(comparePlaces) };
+  return {
+    ...checked,
+    findings: checked.findings.filter((each) => each.severity !== "hint" && !excluded.has(each)).sort(comparePlaces),
+  };
 }
 
 /** The diagnostics of every file of a programming language under a directory. */
@@ -87,6 +96,7 @@ function findingOf({ spec }: Server, file: string, diagnostic: Diagnostic): Find
     severity: SEVERITIES[severity] ?? "error",
     code,
     message: text,
+    changesBehaviour: spec.changesBehaviour?.({ code, source }),
     stopsChecking: severity === DiagnosticSeverity.Error && spec.stopsChecking?.({ code, source }),
   };
 }

@@ -31,6 +31,7 @@ const facts = new WeakMap<Source, Facts>();
  */
 export class Graph {
   readonly #importers = new Map<string, Pick<Edge, "importer" | "via">[]>();
+  readonly #names = new Map<string, string[]>();
   #files: string[] | undefined;
   #byPattern: string[] | undefined;
 
@@ -52,6 +53,19 @@ export class Graph {
   possibleImporters(targets: readonly string[]): string[] {
     const names = new Map(targets.flatMap((target) => this.#namesOf(target, true).map((name) => [name, target])));
     return [...new Set([...names].flatMap(([name, target]) => this.#candidates(name, target)))].sort();
+  }
+
+  /** A file's imports, each with the files that it may lead to. One by an alias that is unlike the path leads to none. */
+  importsIn(file: string): (Import & { targets: string[] })[] {
+    const { snapshot } = this;
+    const language = snapshot.languageOf(file);
+    const imports = this.#factsOf(file).imports ?? language?.modules?.importsOf?.(snapshot.parse(file)) ?? [];
+    return imports.map((imported) => {
+      const { name: stem } = path.parse(imported.name);
+      const alike = this.#textFiles().filter((each) => each.includes(stem) && snapshot.languageOf(each) === language);
+      const targets = alike.filter((each) => this.#namesOf(each).some((name) => leadsTo(imported, name)));
+      return { ...imported, targets };
+    });
   }
 
   imports(importer: string, target: string): boolean {
@@ -89,6 +103,10 @@ export class Graph {
 
   /** With `asModule`, a file of no programming language has the names that the importing languages would give it. */
   #namesOf(file: string, asModule = false): string[] {
+    return remember(this.#names, `${asModule} ${file}`, () => this.#findNames(file, asModule));
+  }
+
+  #findNames(file: string, asModule: boolean): string[] {
     const { view, catalog } = this.snapshot;
     const own = this.snapshot.languageOf(file)?.modules;
     const importing = () => catalog.languages.flatMap(({ modules }) => (modules?.reads ? modules : []));

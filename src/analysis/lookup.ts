@@ -119,7 +119,7 @@ export async function outlinesOf(servers: Servers, files: readonly string[]): Pr
 export function programFiles(snapshot: Snapshot, files: readonly string[], under = snapshot.root): string[] {
   return files.filter((file) => {
     const language = isInside(under, file) ? snapshot.languageOf(file) : undefined;
-    return language !== undefined && !language.data;
+    return language !== undefined && !language.data && !snapshot.excluded.has(file);
   });
 }
 

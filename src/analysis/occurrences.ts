@@ -25,7 +25,8 @@ export function occurrencesOf(
         const text = snapshot.parse(file);
         return text.occurrences(name).flatMap((word) => {
           const place = text.placeOf(word);
-          return !explained.has(placeKey(place)) && !isInert(text, word.start) && accept(text, word.start) ? place : [];
+          const isOpen = !explained.has(placeKey(place)) && !snapshot.excluded.has(place);
+          return isOpen && !isInert(text, word.start) && accept(text, word.start) ? place : [];
         });
       });
 
@@ -75,12 +76,20 @@ function defaultImports(snapshot: Snapshot, { modules }: Language, known: readon
   return edges.flatMap(({ importer, via }) => {
     const text = snapshot.parse(importer);
     const statements = text.all("import").filter(({ start, end }) => !via || (start <= via.start && via.start < end));
-    return statements.flatMap(({ start, end }) => {
+    const bound = statements.flatMap(({ start, end }) => {
       const byName = text
         .words(start, end)
         .filter((word) => word.name === "default" && text.regionAt(word.start) === "code");
       const aliased = byName.map((word) => partner(text.at("import.name", word.start), "import.alias") ?? word);
       return [...text.all("import.default", start, end), ...aliased].map((run) => text.placeOf(run));
     });
+    // Where the module is a value, its default export is a member like any other.
+    const members = text
+      .occurrences("default")
+      .filter(({ start }) => text.isMember(start) || text.at("import.name", start));
+    return [
+      ...bound,
+      ...members.filter(({ start }) => text.regionAt(start) === "code").map((run) => text.placeOf(run)),
+    ];
   });
 }

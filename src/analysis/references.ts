@@ -1,12 +1,13 @@
-import { mapLimited } from "../base/async.js";
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { isInside } from "../base/paths.js";
+import type { Workbench } from "../languages/types.js";
 import type { Server } from "../registry/server.js";
 import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
-import { gapAt, type Gap } from "../workspace/gaps.js";
+import { gapAt, withPlaces, type Gap } from "../workspace/gaps.js";
 import { comparePlaces, placeKey, Source, type Place } from "../workspace/source.js";
 import { isIdentifier } from "../workspace/syntax.js";
+import { benchWith, tiesOf } from "./conventions.js";
 import { CrossCheck, type References } from "./cross-check.js";
 import { foreignUseGaps } from "./foreign.js";
 import { isForeignImporter } from "./graph.js";
@@ -26,13 +27,60 @@ export interface StringMention extends Mention {
   lines: number[];
 }
 
-/** Every reference to what is at a place, and the gaps in that. */
-export async function findReferences(servers: Servers, place: Place): Promise<References> {
-  const found = await readableReferences(servers, place);
-  const gaps = await mapLimited(found.declarations.slice(0, 1), (each) =>
-    foreignUseGaps(servers, each, found.references),
-  );
-  return { ...found, gaps: [...gaps.flat(), ...found.gaps] };
+/** Every reference to what is at a place, those by convention among them, and the gaps in that. `along` are declarations to count as the same symbol. */
+export async function findReferences(
+  servers: Servers,
+  place: Place,
+  along: readonly Place[] = [],
+): Promise<References> {
+  const { snapshot } = servers;
+  const readable = await readableReferences(servers, place);
+  const [declaration] = readable.declarations;
+  const found = declaration ? await withTies(servers, declaration, readable, along) : readable;
+  const foreign = declaration ? await foreignUseGaps(servers, declaration, found.references) : [];
+  const isWanted = (each: Place) => !snapshot.excluded.has(each);
+  const settled = new Set(found.references.map(placeKey));
+  const isOpen = (each: string | Place) => typeof each === "string" || !settled.has(placeKey(each));
+  return {
+    ...found,
+    references: found.references.filter(isWanted),
+    quoted: found.quoted.filter((each) => isOpen(each) && isWanted(each)),
+    gaps: withPlaces([...foreign, ...found.gaps], isOpen),
+  };
+}
+
+export function workbenchOf(
+  servers: Servers,
+  find: (servers: Servers, place: Place) => Promise<References> = findReferences,
+): Workbench {
+  return benchWith(servers, async (place) => {
+    const { references, gaps } = await find(servers, place);
+    return { found: references, gaps };
+  });
+}
+
+async function withTies(
+  servers: Servers,
+  declaration: Place,
+  found: References,
+  along: readonly Place[],
+): Promise<References> {
+  const bench = workbenchOf(servers, readableReferences);
+  const { uses, linked: tied, gaps } = await tiesOf(servers.snapshot, bench, declaration, found.references);
+  const linked = [...tied, ...along];
+  const declarations = uniqueBy([...found.declarations, ...linked], placeKey);
+  const relink = async () =>
+    new CrossCheck(servers, await servers.for(declaration.file), declaration, declarations, [
+      ...found.references,
+      ...linked,
+    ]).run();
+  const whole = declarations.length > found.declarations.length ? await relink() : found;
+  return {
+    ...whole,
+    references: uniqueBy([...whole.references, ...uses], placeKey).sort(comparePlaces),
+    derived: uniqueBy([...found.derived, ...whole.derived, ...uses], placeKey),
+    gaps: [...new Set([...found.gaps, ...whole.gaps, ...gaps])],
+  };
 }
 
 async function readableReferences(servers: Servers, place: Place): Promise<References> {

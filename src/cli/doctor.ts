@@ -17,7 +17,7 @@ import type { Io } from "./io.js";
 export async function doctor({ registry }: Engine, given: Caller, io: Io, json: boolean): Promise<number> {
   const caller = { ...given, autoInstall: false };
   const say = (line: string) => json || io.out(`${line}\n`);
-  const report = await withCall(registry, caller, undefined, { signal: io.signal }, (call) =>
+  const report = await withCall(registry, caller, {}, { signal: io.signal }, (call) =>
     withContext(call, undefined, "queued", async (context) => {
       const { root } = context.snapshot;
       const about = { version: VERSION, node: process.version, root, home: caller.home, config: configFile(caller) };

@@ -15,7 +15,7 @@ import type { Io } from "./io.js";
 /** Installs the servers of some languages, or of all that the project has. One that already works is left alone. */
 export function installServers(names: string[], { registry }: Engine, caller: Caller, io: Io): Promise<number> {
   const options = { signal: io.signal, progress: (message: string) => io.err(`${message}\n`) };
-  return withCall(registry, caller, undefined, options, (call) =>
+  return withCall(registry, caller, {}, options, (call) =>
     withContext(call, names.length > 0 ? null : undefined, "queued", async ({ snapshot, servers }) => {
       const { catalog, view, root } = snapshot;
       const named = names.map((name) => registry.slot(caller, catalog, view.workspace, catalog.named(name), root));

@@ -8,6 +8,7 @@ import {
   type Diagnostic,
   type WorkspaceEdit,
 } from "vscode-languageserver-protocol";
+import { workbenchOf } from "../analysis/references.js";
 import { uniqueBy } from "../base/collections.js";
 import { listed } from "../base/words.js";
 import { diagnose } from "../client/diagnostics.js";
@@ -17,7 +18,7 @@ import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
 import { comparePoints, type Place, type Source } from "../workspace/source.js";
 import type { ParsedFile } from "../workspace/syntax.js";
-import { workbenchOf, type Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 import { applyEdits, applySteps, stepsOf } from "./workspace-edit.js";
 
 /** What the server offers at a place, bare commands included. */
@@ -73,18 +74,20 @@ export async function planCodeAction(servers: Servers, file: string, offered: Co
 }
 
 export async function planOrganizeImports(servers: Servers, file: string): Promise<Plan> {
-  const { snapshot } = servers;
   const { language } = await servers.for(file, "organizeImports");
+  const { snapshot } = servers;
+  const source = snapshot.view.read(file);
+  const sourceAction = async (kind: string): Promise<Plan> => {
+    const [action] = await codeActionsAt(servers, source.place(0, source.text.length), [kind], []);
+    return action ? planCodeAction(servers, file, action) : { view: snapshot.view };
+  };
   const own = language.refactorings?.organizeImports;
-  if (own) return tidied(servers.snapshot, file, await own(workbenchOf(servers), file));
-  const { text } = snapshot.view.read(file);
-  const [action] = await codeActionsAt(
-    servers,
-    snapshot.view.read(file).place(0, text.length),
-    ["source.organizeImports"],
-    [],
+  const viewOf = async (kind: string) => (await sourceAction(kind)).view;
+  return tidied(
+    snapshot,
+    file,
+    await (own?.(workbenchOf(servers), file, viewOf) ?? sourceAction("source.organizeImports")),
   );
-  return action ? tidied(servers.snapshot, file, await planCodeAction(servers, file, action)) : { view: snapshot.view };
 }
 
 /** Takes one import fix at a time, since each moves the text. */

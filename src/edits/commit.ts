@@ -51,18 +51,24 @@ export function checkWritable(snapshot: Snapshot, file: string, within = snapsho
   });
 }
 
-/** A submodule's files count, and are not the project's to write. What a plan would change in them becomes a gap. */
-export function withoutSubmodules(plan: Plan): Plan {
+/**
+ * Takes out of a plan the edits that may not be made: those in a file that the user left out, and those in a submodule,
+ * whose files count and are not the project's to write. The latter become a gap.
+ */
+export function withoutForbiddenEdits({ excluded }: Snapshot, plan: Plan): Plan {
   const { view } = plan;
   const checkouts = [...view.workspace.tree.checkouts.keys()];
   const edited = [...view.overlay.keys()].filter((file) => view.find(file) && view.disk.find(file));
-  const theirs = edited.filter((file) => checkouts.some((each) => isInside(each, file)));
-  if (theirs.length === 0 || theirs.length === view.overlay.size) return plan;
+  const inSubmodules = edited.filter((file) => checkouts.some((each) => isInside(each, file)));
+  // A write that is only about a submodule is refused as such.
+  const theirs = inSubmodules.length === view.overlay.size ? [] : inSubmodules;
+  const kept = [...theirs, ...edited.filter((file) => excluded.has(file))];
+  if (kept.length === 0) return plan;
   const cause = (files: string) => `${files} would have to change too, and belongs to another repository.`;
   const gaps = gapAt(theirs, "unwritable", cause, "Repeat with force, then make that change there.");
   return {
     ...plan,
-    view: view.with(theirs.map((file) => [file, view.disk.find(file)])),
+    view: view.with(kept.map((file) => [file, view.disk.find(file)])),
     gaps: [...(plan.gaps ?? []), ...gaps],
   };
 }

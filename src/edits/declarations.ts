@@ -71,11 +71,16 @@ export async function planDelete(servers: Servers, declaration: Declaration): Pr
   } else if (text[end - 1] === "," || text[start - 1] === " ") end += /^[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
 
   const plan = splice(snapshot, file, start, end, "");
-  const { references, gaps } = await findReferences(servers, declaration);
+  const { references, derived, gaps } = await findReferences(servers, declaration);
+  // A comment is only a use where a convention makes it code.
+  const examples = new Set(derived.map(placeKey));
   const remaining = references.flatMap((place) => {
     const offset = snapshot.view.read(place.file).offsetAt(place.start);
     const isOwn = place.file === declaration.file;
-    if ((isOwn && start <= offset && offset < end) || snapshot.parse(place.file).regionAt(offset) === "comment")
+    if (
+      (isOwn && start <= offset && offset < end) ||
+      (snapshot.regionAt(place) === "comment" && !examples.has(placeKey(place)))
+    )
       return [];
     const shifted =
       isOwn && offset >= end
@@ -108,7 +113,11 @@ async function servedOtherwise(servers: Servers, uses: Place[]): Promise<Place[]
 function splice(snapshot: Snapshot, { source }: ParsedFile, start: number, end: number, text: string): Plan {
   const { file, ...range } = source.place(start, end);
   const edits = [{ range, newText: text }];
-  return { view: snapshot.view.with([[file, source.withEdits(edits)]]), edits: new Map([[file, edits]]) };
+  return {
+    view: snapshot.view.with([[file, source.withEdits(edits)]]),
+    edits: new Map([[file, edits]]),
+    mayOrphan: [file],
+  };
 }
 
 function indentAt({ source: { text } }: ParsedFile, offset: number): string {

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { WillRenameFilesRequest } from "vscode-languageserver-protocol";
 import { foreignImportGaps } from "../analysis/foreign.js";
-import { searchGapsOf, type Mention } from "../analysis/references.js";
+import { searchGapsOf, workbenchOf, type Mention } from "../analysis/references.js";
 import { invalid, LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
 import { escapeRegExp } from "../base/words.js";
@@ -11,10 +11,29 @@ import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
 import { remarksOf } from "../workspace/gaps.js";
 import { statIfPresent } from "../workspace/stamp.js";
-import { workbenchOf, type Plan } from "./plan.js";
+import { chain, type Plan } from "./plan.js";
 import { applyEdits, applyMoves, movesOf, stepsOf } from "./workspace-edit.js";
 
+/** Moves a file or a directory, and with a file whatever a convention keeps beside it. */
 export async function planMove(servers: Servers, requested: Move): Promise<Plan & { mentions: Mention[] }> {
+  const { snapshot } = servers;
+  const conventionsFor = ({ from }: Move) => snapshot.languageOf(from)?.refactorings?.conventions ?? [];
+  const first = await planOneMove(servers, requested);
+  let plan: Plan = first;
+  for (const move of conventionsFor(requested).flatMap(({ movesWith }) => movesWith?.(requested) ?? [])) {
+    if (move.from !== move.to && plan.view.find(move.from))
+      plan = chain(plan, await planOneMove(servers.on(plan.view), move));
+  }
+  const problems = (plan.moves ?? []).flatMap((move) =>
+    conventionsFor(move).flatMap(({ objectToMove }) => {
+      const message = objectToMove?.(move);
+      return message === undefined ? [] : { ...plan.view.read(move.to).place(0, 0), message };
+    }),
+  );
+  return { ...plan, problems, onlyMoves: true, mentions: first.mentions };
+}
+
+async function planOneMove(servers: Servers, requested: Move): Promise<Plan & { mentions: Mention[] }> {
   const { snapshot } = servers;
   const moves = checkedMoves(snapshot, requested);
   const isDirectory = moves[0]?.from !== requested.from;

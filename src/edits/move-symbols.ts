@@ -1,12 +1,13 @@
 import { foreignUseGaps } from "../analysis/foreign.js";
 import { outlineOf, type Declaration } from "../analysis/outline.js";
+import { workbenchOf } from "../analysis/references.js";
 import { mapLimited } from "../base/async.js";
 import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
 import type { Servers } from "../registry/servers.js";
 import { remarksOf } from "../workspace/gaps.js";
 import { checkWritable } from "./commit.js";
-import { chain, workbenchOf, type Plan } from "./plan.js";
+import { chain, type Plan } from "./plan.js";
 
 /** Moves top-level declarations, those of one file at a time. */
 export async function planMoveSymbols(

@@ -1,8 +1,5 @@
-import { Graph } from "../analysis/graph.js";
 import type { NameChange } from "../analysis/impact.js";
-import { findReferences } from "../analysis/references.js";
-import type { Move, Problem, Workbench } from "../languages/types.js";
-import type { Servers } from "../registry/servers.js";
+import type { Move, Problem } from "../languages/types.js";
 import { remarksOf, type Remarks } from "../workspace/gaps.js";
 import type { Edit } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
@@ -22,6 +19,8 @@ export interface Plan extends Remarks {
   edits?: Map<string, Edit[]>;
   /** Set where nothing changes but names, so that fewer files need checking than all that depend on the changed ones. */
   names?: NameChange;
+  /** The files in which the change may have left an import without a use. */
+  mayOrphan?: string[];
   /** Nothing changes but paths and the imports that name them. */
   onlyMoves?: boolean;
   /** New errors are reported and do not stop it, as it is one step of a larger change. */
@@ -48,21 +47,7 @@ export function chain(first: Plan, next: Plan): Plan {
         added: [...first.names.added, ...next.names.added],
         topLevel: first.names.topLevel && next.names.topLevel,
       },
+    mayOrphan: [...(first.mayOrphan ?? []).map((file) => onward.get(file) ?? file), ...(next.mayOrphan ?? [])],
     ...remarksOf(first, next),
-  };
-}
-
-export function workbenchOf(servers: Servers): Workbench {
-  const { snapshot } = servers;
-  return {
-    root: snapshot.root,
-    view: snapshot.view,
-    signal: servers.signal,
-    server: (file, view = snapshot.view) => servers.on(view).for(file),
-    async references(place) {
-      const { references, gaps } = await findReferences(servers, place);
-      return { found: references, gaps };
-    },
-    importersOf: (files, view = snapshot.view) => new Graph(snapshot.on(view)).possibleImporters(files),
   };
 }

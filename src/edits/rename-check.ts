@@ -19,8 +19,13 @@ export interface Renamed {
   view: View;
 }
 
+export interface Fault extends Problem {
+  /** The other declarations that a use means too, and that would keep their name. */
+  sharedWith?: Place[];
+}
+
 /** After a rename the symbol must have exactly the references that it had. Captures raise no error, but break this. */
-export async function checkRename(servers: Servers, renamed: Renamed): Promise<Problem[]> {
+export async function checkRename(servers: Servers, renamed: Renamed): Promise<Fault[]> {
   const { snapshot } = servers;
   const { origin, oldName, newName, found, edits, view } = renamed;
   const taken = await sibling(servers, origin, newName);
@@ -52,31 +57,41 @@ export async function checkRename(servers: Servers, renamed: Renamed): Promise<P
   const missing = before.filter((place) => !present.has(placeKey(forward(snapshot, renamed, place))));
   const lost = await mapLimited(missing, async (use) => {
     const place = forward(snapshot, renamed, use);
-    const message = inCode(after.snapshot, place) && (await whyLost(servers, after, renamed, use));
-    return message ? [{ ...place, message }] : [];
+    const fault = inCode(after.snapshot, place) && (await whyLost(servers, after, renamed, use));
+    return fault ? [{ ...place, ...fault }] : [];
   });
   const message = `This \`${newName}\` means something else now, and would come to mean the renamed \`${oldName}\`.`;
   return [...gained.map((place) => ({ ...place, message })), ...lost.flat()];
 }
 
 /** What becomes of a use that is no reference after the rename, unless it comes to no harm. */
-async function whyLost(servers: Servers, after: Servers, renamed: Renamed, use: Place): Promise<string | undefined> {
+async function whyLost(
+  servers: Servers,
+  after: Servers,
+  renamed: Renamed,
+  use: Place,
+): Promise<Omit<Fault, keyof Place> | undefined> {
   const { snapshot } = servers;
   const { oldName, newName } = renamed;
   const place = forward(snapshot, renamed, use);
   const resolves = (await resolveName(after.snapshot, await after.for(place.file), place)).length > 0;
   // A use that keeps its spelling, such as a property of an unchanged shape, must still lead somewhere.
   if (after.snapshot.textAt(place) !== newName)
-    return resolves ? undefined : `This use of \`${after.snapshot.textAt(place)}\` would no longer resolve.`;
+    return resolves
+      ? undefined
+      : { message: `This use of \`${after.snapshot.textAt(place)}\` would no longer resolve.` };
   // A member of a union has a declaration in each of its types.
   const meant = (await resolveName(snapshot, await servers.for(use.file), use)).filter(({ file }) =>
     snapshot.owns(file),
   );
   const left = meant.filter((each) => after.snapshot.textAt(forward(snapshot, renamed, each)) === oldName);
   if (left[0] && left.length < meant.length)
-    return `This use also means the \`${oldName}\` at ${snapshot.show(left[0])}, which would keep its name. Rename from ${snapshot.show(use)} to take both.`;
+    return {
+      message: `This use also means the \`${oldName}\` at ${snapshot.show(left[0])}, which would keep its name.`,
+      sharedWith: left,
+    };
   const cause = resolves ? `another \`${newName}\` captures it` : "it would lead nowhere";
-  return `This use would no longer mean the renamed \`${oldName}\`: ${cause}.`;
+  return { message: `This use would no longer mean the renamed \`${oldName}\`: ${cause}.` };
 }
 
 /** A declaration beside the renamed one that has the new name already. In many languages the later just wins. */

@@ -57,7 +57,8 @@ export async function gather(
       ? text.syntax.keys?.longhand(newName, oldName)
       : undefined;
   };
-  for (const use of found.derived.filter((each) => spelled.includes(each) && !isCovered(each)))
+  const derived = new Set(found.derived.map(placeKey));
+  for (const use of spelled.filter((each) => derived.has(placeKey(each)) && !isCovered(each)))
     add(use, longhandAt(use));
 
   // A server stops at a barrel, and knows nothing of other projects. Each reference that is left is renamed in turn.
@@ -183,4 +184,12 @@ export function narrowed(source: Source, edit: Edit, oldName: string, newName: s
     from = index + oldName.length;
   }
   return rest === plain(old.slice(from)) ? edits : [edit];
+}
+
+/** The edit that renames one place that no server will. A shorthand keeps its variable. */
+export function editAt(snapshot: Snapshot, place: Place, oldName: string, newName: string): Edit {
+  const text = snapshot.parse(place.file);
+  const isShorthand = text.keyForm(snapshot.offsetOf(place)) === "shorthand";
+  const newText = (isShorthand && text.syntax.keys?.longhand(newName, oldName)) || newName;
+  return { range: { start: place.start, end: place.end }, newText };
 }

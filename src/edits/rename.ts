@@ -1,16 +1,19 @@
+import { objectionsTo } from "../analysis/conventions.js";
 import { overriddenOutside } from "../analysis/linked.js";
 import { declarationAt } from "../analysis/outline.js";
-import { findReferences } from "../analysis/references.js";
+import { findReferences, workbenchOf } from "../analysis/references.js";
+import { remember, uniqueBy } from "../base/collections.js";
 import { LspError } from "../base/errors.js";
 import type { Server } from "../registry/server.js";
 import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
-import { gapAt } from "../workspace/gaps.js";
-import type { Place } from "../workspace/source.js";
+import { withPlaces } from "../workspace/gaps.js";
+import type { Selection } from "../workspace/selection.js";
+import { placeKey, type Place } from "../workspace/source.js";
 import { isIdentifier, sameName } from "../workspace/syntax.js";
 import type { Plan } from "./plan.js";
 import { checkRename } from "./rename-check.js";
-import { covers, gather } from "./rename-edits.js";
+import { covers, editAt, gather } from "./rename-edits.js";
 import { applyEdits, applySteps } from "./workspace-edit.js";
 
 export interface RenamePlan extends Plan {
@@ -18,18 +21,26 @@ export interface RenamePlan extends Plan {
   quoted: Place[];
 }
 
+export interface RenameOptions {
+  verify: boolean;
+  /** The unresolved uses and strings that the user knows to be uses. */
+  included?: Selection;
+  /** Declarations to rename as well, since a use means each of them. */
+  along?: readonly Place[];
+}
+
 export async function planRename(
   servers: Servers,
   target: Place,
   newName: string,
-  verify: boolean,
+  options: RenameOptions,
 ): Promise<RenamePlan> {
   const { snapshot } = servers;
   const server = await servers.for(target.file, "rename");
   const { syntax, id } = server.language;
   const oldName = snapshot.textAt(target);
   checkName(snapshot, server, target, oldName, newName);
-  const found = await findReferences(servers, target);
+  const found = await findReferences(servers, target, options.along);
   const origin =
     found.declarations.find(
       (each) => sameName(snapshot.textAt(each), oldName, syntax) && snapshot.regionAt(each) === "code",
@@ -40,9 +51,22 @@ export async function planRename(
       remedy: "Only the project's own declarations can be renamed.",
     });
   }
-  if (servers.slotFor(origin.file).placement.language.id !== id) return planRename(servers, origin, newName, verify);
+  if (servers.slotFor(origin.file).placement.language.id !== id) return planRename(servers, origin, newName, options);
 
   const { edits, moves, problems } = await gather(servers, origin, found, oldName, newName);
+  const open = [
+    ...found.quoted,
+    ...found.gaps.flatMap(({ places }) => places).filter((each) => typeof each !== "string"),
+  ];
+  const vouched = uniqueBy(open, placeKey).filter(
+    (each) => options.included?.has(each) && snapshot.textAt(each) === oldName && !covers(edits, each),
+  );
+  for (const place of vouched) remember(edits, place.file, () => []).push(editAt(snapshot, place, oldName, newName));
+  for (const [file, own] of edits)
+    edits.set(
+      file,
+      own.filter(({ range }) => !snapshot.excluded.has({ file, ...range })),
+    );
   const edited = applyEdits(snapshot.view, edits);
   const moved = applySteps(
     edited,
@@ -58,18 +82,25 @@ export async function planRename(
     const message = `\`${oldName}\` overrides ${base.path.join(".")} of ${base.file}, and under another name would not.`;
     problems.push({ ...origin, message });
   }
+  const rename = { references: found.references, newName, renamed: moved.view };
+  for (const message of await objectionsTo(snapshot, workbenchOf(servers), origin, rename))
+    problems.push({ ...origin, message });
   const quoted = found.quoted.filter((place) => !covers(edits, place));
   const declaration = server.slot.supports("documentSymbol") ? await declarationAt(servers, origin) : undefined;
   const names = { gone: [oldName], added: [newName], topLevel: moves.length === 0 && declaration?.path.length === 1 };
   // An importer that has its own name for the symbol is not touched by a rename.
-  const spellsName = (place: string | Place) => typeof place === "string" || snapshot.textAt(place) === oldName;
-  const gaps = found.gaps.flatMap((gap) =>
-    gap.kind === "importer" ? gapAt(gap.places.filter(spellsName), gap.kind, gap.cause, gap.remedy) : gap,
-  );
+  const gaps = withPlaces(found.gaps, (place, { kind }) => {
+    if (typeof place === "string") return true;
+    return !covers(edits, place) && (kind !== "importer" || snapshot.textAt(place) === oldName);
+  });
   const plan: RenamePlan = { ...moved, edits, problems, quoted, renames: [[oldName, newName]], names, gaps };
-  if (!verify || problems.length > 0) return plan;
+  if (!options.verify || problems.length > 0) return plan;
   const renamed = { origin, oldName, newName, found, edits, ...moved };
-  return { ...plan, problems: await checkRename(servers, renamed) };
+  const checked = await checkRename(servers, renamed);
+  // The members of a union share their uses, so they are renamed together.
+  const along = uniqueBy([...(options.along ?? []), ...checked.flatMap(({ sharedWith = [] }) => sharedWith)], placeKey);
+  if (along.length > (options.along?.length ?? 0)) return planRename(servers, target, newName, { ...options, along });
+  return { ...plan, problems: checked };
 }
 
 function checkName(snapshot: Snapshot, { language }: Server, target: Place, oldName: string, newName: string): void {

@@ -1,4 +1,5 @@
 import type { Finding } from "../analysis/diagnostics.js";
+import { workbenchOf } from "../analysis/references.js";
 import { uniqueBy } from "../base/collections.js";
 import type { Language, Problem } from "../languages/types.js";
 import type { Servers } from "../registry/servers.js";
@@ -6,7 +7,7 @@ import type { Snapshot } from "../registry/snapshot.js";
 import type { Gap, GapKind } from "../workspace/gaps.js";
 import { placeKey } from "../workspace/source.js";
 import { compare } from "./compare.js";
-import { workbenchOf, type Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 
 export interface Verdict {
   /** In the draft's files and positions. */
@@ -23,7 +24,7 @@ export const BLOCKING: readonly GapKind[] = ["gave_up", "timeout", "importer"];
 export async function verify(servers: Servers, plan: Plan): Promise<Verdict> {
   const { snapshot } = servers;
   const changed = [...plan.view.overlay.keys()];
-  const errors = (plan.problems ?? []).map(asError);
+  const errors = (plan.problems ?? []).filter((each) => !servers.snapshot.excluded.has(each)).map(asError);
   if (errors.length > 0 && plan.edits) return { errors, warnings: [], files: [], gaps: [] };
 
   // Where a language can resolve its imports without a server's help, that alone judges a plain move.
@@ -41,10 +42,11 @@ export async function verify(servers: Servers, plan: Plan): Promise<Verdict> {
   const isSettled = (file: string) => settled.has(programLanguage(snapshot, file));
   const open = changed.filter((file) => !isSettled(file));
   const { findings, files, gaps } = await compare(servers, servers.on(plan.view), open, plan);
-  errors.push(...findings.filter(({ severity }) => severity === "error"));
+  const fails = ({ severity, changesBehaviour }: Finding) => severity === "error" || changesBehaviour;
+  errors.push(...findings.filter(fails));
   return {
     errors: uniqueBy(errors, (each) => `${placeKey(each)}${each.message}`),
-    warnings: findings.filter(({ severity }) => severity === "warning"),
+    warnings: findings.filter((each) => !fails(each)),
     files: [...changed.filter((file) => isSettled(file) && plan.view.find(file)), ...files],
     gaps,
   };

@@ -7,7 +7,7 @@ import type { Executable, Installable } from "../installers/types.js";
 import type { Gap, Remarks, Results } from "../workspace/gaps.js";
 import type { Mirror } from "../workspace/mirror.js";
 import type { Place } from "../workspace/source.js";
-import type { ParsedFile, Run, Syntax } from "../workspace/syntax.js";
+import type { ParsedFile, Run, Syntax, Word } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
 
 /** A language is data: its files, its roots and its grammar. Its servers and refactorings are records of their own. */
@@ -63,6 +63,8 @@ export interface ServerSpec extends Installable, Behaviour {
   driver?: DriverFactory;
   /** Whether an error keeps the checker from looking for others. While one stands, a change cannot be verified. */
   stopsChecking?: (error: { code: string | number | null; source: string | undefined }) => boolean;
+  /** Whether a warning means that the program would behave otherwise. A new one of these fails a verification. */
+  changesBehaviour?: (warning: { code: string | number | null; source: string | undefined }) => boolean;
   /** The executable's name on PATH. */
   command: string;
   args: readonly string[];
@@ -197,9 +199,14 @@ export interface Workbench {
   view: View;
   signal: AbortSignal;
   /** The server for a file, seeing this view or another. */
-  server: (file: string, view?: View) => Promise<Session>;
+  server: (file: string, view?: View, feature?: Feature) => Promise<Session>;
   /** Every reference to what is at a place, checked against the text. */
   references: (place: Place) => Promise<Results<Place>>;
+  parse: (file: string, view?: View) => ParsedFile;
+  /** Where the server leads from a name, in this view or another. */
+  definitionsAt: (place: Place, view?: View) => Promise<Place[]>;
+  /** A file's imports, each with the files of the project that it may lead to. */
+  importsIn: (file: string) => (Import & { targets: string[] })[];
   /** The files that may import one of some paths, in this view or another. */
   importersOf: (files: readonly string[], view?: View) => string[];
 }
@@ -210,7 +217,43 @@ export interface Refactored extends Remarks {
   problems?: Problem[];
 }
 
+/** A symbol that a convention is asked about. Its place is its declaration's name. */
+export interface Subject extends Word {
+  place: Place;
+  text: ParsedFile;
+  /** Those that are known so far. */
+  references: readonly Place[];
+}
+
+/** What a convention ties to a symbol. */
+export interface Ties {
+  /** Places that spell its name and that no server leads from. A rename replaces them. */
+  uses?: Place[];
+  /** Other declarations that must have the same name. Their references become the symbol's. */
+  linked?: Place[];
+  /** The places that may be either, and that the rule cannot settle. */
+  gaps?: Gap[];
+}
+
+/** A rule by which a framework, a tool or the language's runtime finds something by its name, unseen by the server. */
+export interface Convention {
+  name: string;
+  tiesOf?: (bench: Workbench, subject: Subject) => Ties | undefined | Promise<Ties | undefined>;
+  /** Why a symbol must keep its name. `renamed` is the view in which it has the new one. */
+  objectToRename?: (
+    bench: Workbench,
+    subject: Subject,
+    rename: { newName: string; renamed: View },
+  ) => string | undefined | Promise<string | undefined>;
+  /** The files that belong beside one that moves, and where each must go. They need not exist. */
+  movesWith?: (move: Move) => Move[];
+  objectToMove?: (move: Move) => string | undefined;
+}
+
 export interface Refactorings {
+  conventions?: readonly Convention[];
+  /** Whether an import that its file no longer uses must stay all the same. */
+  keepsImport?: (bench: Workbench, text: ParsedFile, item: Run) => boolean;
   /** Corrects one edit of a rename. `replaced` is the old name, and `text` what the server would put there. */
   renameText?: (text: string, replaced: string, newName: string) => string;
   /**
@@ -228,7 +271,11 @@ export interface Refactorings {
   /** The names in a declaration that stand for something outside it. The default asks about every name in its text. */
   freeNames?: (bench: Workbench, name: Place) => Promise<Place[] | undefined>;
   /** These replace the defaults, which use the server's `source.organizeImports` and its quick fixes. */
-  organizeImports?: (bench: Workbench, file: string) => Promise<Refactored>;
+  organizeImports?: (
+    bench: Workbench,
+    file: string,
+    sourceAction: (kind: string) => Promise<View>,
+  ) => Promise<Refactored>;
   addMissingImports?: (bench: Workbench, file: string) => Promise<Refactored>;
   /** Matches the titles of the quick fixes that add an import, for the default `addMissingImports`. */
   importFix?: RegExp;

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Caller } from "../base/caller.js";
 import { invalid, LspError } from "../base/errors.js";
 import { isInside, realPath } from "../base/paths.js";
+import { Selection } from "../workspace/selection.js";
 import { statIfPresent } from "../workspace/stamp.js";
 import type { Catalog } from "./catalog.js";
 import type { Registry, Seen } from "./registry.js";
@@ -50,6 +51,10 @@ export class Scope {
     if (this.boundary === undefined || this.#pointer(file)) return file;
     if (!isInside(this.boundary, real)) throw outside(file, this.boundary);
     return isInside(this.boundary, file) ? file : real;
+  }
+
+  select(entries: readonly string[] | undefined): Selection {
+    return new Selection(entries, this.root, (given) => this.resolve(given));
   }
 
   /** The directory whose files a call about `file`, or about the root, must see. */

@@ -1,5 +1,6 @@
 import type { Language } from "../languages/types.js";
 import { displayPlace } from "../workspace/gaps.js";
+import { Selection } from "../workspace/selection.js";
 import type { Place } from "../workspace/source.js";
 import { parse, type ParsedFile, type Region } from "../workspace/syntax.js";
 import type { View } from "../workspace/view.js";
@@ -16,10 +17,12 @@ export class Snapshot {
     readonly root: string,
     /** A root that the user set. No file beyond it is named or written. */
     readonly boundary?: string,
+    /** The places that the user has left out. They are not edited, checked or counted as gaps. */
+    readonly excluded = new Selection(),
   ) {}
 
   on(view: View): Snapshot {
-    return new Snapshot(view, this.catalog, this.root, this.boundary);
+    return new Snapshot(view, this.catalog, this.root, this.boundary, this.excluded);
   }
 
   show(what: string | Pick<Place, "file" | "start">): string {

@@ -57,6 +57,18 @@ export function gapAt(places: Gap["places"], kind: GapKind, cause: Gap["cause"],
   return places.length > 0 ? [{ kind, places, cause, remedy }] : [];
 }
 
+/** Some gaps, with only the places that pass a test. */
+export function withPlaces(gaps: readonly Gap[], test: (place: string | Place, gap: Gap) => boolean): Gap[] {
+  return gaps.flatMap((gap) =>
+    gapAt(
+      gap.places.filter((place) => test(place, gap)),
+      gap.kind,
+      gap.cause,
+      gap.remedy,
+    ),
+  );
+}
+
 /** The gap that a server's failure leaves. `what` says which work was not done. */
 export function failureGap(places: Gap["places"], what: string, { message, remedy }: LspError): Gap {
   return { kind: "server_failed", places, cause: `${what}: ${message}`, remedy };

@@ -70,9 +70,9 @@ test("Python: a type variable's string follows its name", async () => {
 });
 
 test("a string that spells the name is pointed out, and is neither a reference nor edited", async () => {
-  const mock = 'from unittest.mock import patch\npatch("a.greet")\nprint("we greet", "greet you")\n';
+  const mock = 'from unittest.mock import patch\npatch("elsewhere.greet")\nprint("we greet", "greet you")\n';
   const own = project({ ...python.files, "c.py": mock });
-  const in_strings = [{ file: own.path("c.py"), count: 1 }];
+  const in_strings = [{ file: own.path("c.py"), count: 1, lines: [2] }];
   expect(await own.expectReferences()).toMatchObject({ in_strings });
   expect(await own.kit.tool.call({ action: "references", ...own.cursor })).toContain("\nin strings: c.py 1\n");
   expect(await own.lsp({ action: "rename", ...own.cursor, new_name: "hail", apply_edits: true })).toMatchObject({

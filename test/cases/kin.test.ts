@@ -91,17 +91,11 @@ test("an override can be deleted while its base serves the callers, and the last
   });
 });
 
-test("TypeScript: a rename that would split a union's member names the other declaration, and a way that works", async () => {
+test("TypeScript: a rename takes the other members of a union along", async () => {
   const types = "export type Cart = { ‸«total»: 1; size: 1 };\nexport type Order = { «total»: 2; id: 2 };\n";
   const use = 'import type { Cart, Order } from "./a";\nexport const sum = (each: Cart | Order) => each.«total»;\n';
   const own = project({ "tsconfig.json": TSCONFIG, "a.ts": types, "b.ts": use });
   const rename = { action: "rename", new_name: "net", apply_edits: true } as const;
-  await expect(own.lsp({ ...rename, ...own.cursor })).rejects.toMatchObject({
-    code: "verification_failed",
-    message: expect.stringContaining(
-      "also means the `total` at a.ts:2:23, which would keep its name. Rename from b.ts:2:49",
-    ),
-  });
-  await own.lsp({ ...rename, symbol: "b.ts:2:49" });
+  await own.lsp({ ...rename, ...own.cursor });
   expect([own.read("a.ts"), own.read("b.ts")]).toEqual([renamed(types, "net"), renamed(use, "net")]);
 });

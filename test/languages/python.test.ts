@@ -39,8 +39,9 @@ test()
   test("a module to another package and name, imported in every way", async () => {
     expect(await move("src/shop/tax.py", "src/shop/money/levy.py")).toEqual({
       status: "passed",
-      warnings: ["`shop.tax` still stands in pyproject.toml. Check whether it means the module."],
+      warnings: [],
       files: {
+        "pyproject.toml": '[project]\nname = "shop"\n\n[project.scripts]\nshop = "shop.money.levy:rate"\n',
         "src/shop/tax.py": null,
         "src/shop/money/__init__.py": "",
         "src/shop/money/levy.py": files["src/shop/tax.py"].replace(".base", "..base"),

@@ -1,7 +1,7 @@
 import { dependenciesOf, type Link } from "../../analysis/calls.js";
 import type { Declaration } from "../../analysis/outline.js";
+import { workbenchOf } from "../../analysis/references.js";
 import { counted } from "../../base/words.js";
-import { workbenchOf } from "../../edits/plan.js";
 import type { Servers } from "../../registry/servers.js";
 import type { Results } from "../../workspace/gaps.js";
 import { defineQuery } from "../action.js";

@@ -6,7 +6,7 @@ const TARGETS = `Targets:
   symbol: "total" or "Cart.total", with or without file; or "src/a.ts:12:5"
   file, line, and one of column (from 1), character (from 0) or symbol
   symbols: [...] for several at once
-Every action takes root, limit, offset and output.`;
+Every action takes root, exclude, limit, offset and output.`;
 
 export function helpAction(all: () => readonly Action[], named: (name: string) => Action) {
   return defineAction({

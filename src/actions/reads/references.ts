@@ -41,11 +41,11 @@ export const references = defineQuery({
       declarations: found.declarations.map(locationOf),
       mentions: mentionsOf(servers, target.name, target.file),
       in_strings: stringMentions(snapshot, found.quoted),
-      unresolved: unresolvedIn(snapshot.view, found.gaps),
+      unresolved: unresolvedIn(snapshot, found.gaps, [...new Set(found.references.map(({ file }) => file))]),
       gaps: found.gaps,
     };
   },
-  render({ symbol, references: hits, declarations, mentions, in_strings }, text) {
+  render({ symbol, references: hits, declarations, mentions, in_strings, unresolved }, text) {
     const files = new Set(hits.map(({ file }) => file));
     const isLocal = files.size === 1 && declarations.some(({ file }) => files.has(file));
     const where = isLocal ? ", all in the declaring file" : hits.length > 0 ? ` in ${counted(files.size, "file")}` : "";
@@ -53,5 +53,6 @@ export const references = defineQuery({
     if (files.size > 1) text.tally(hits);
     text.mentions(mentions, in_strings);
     text.list(hits, (each) => text.hit(each));
+    text.unresolved(unresolved);
   },
 });

@@ -1,5 +1,5 @@
 import { resolveName } from "../../analysis/navigate.js";
-import { checkWritable, withoutSubmodules } from "../../edits/commit.js";
+import { checkWritable, withoutForbiddenEdits } from "../../edits/commit.js";
 import { chain, type Plan } from "../../edits/plan.js";
 import type { Problem } from "../../languages/types.js";
 import type { Reservations } from "../answers.js";
@@ -41,7 +41,7 @@ export class Draft {
     };
     if (Object.hasOwn(reads, name)) return perform<unknown>(reads[name as keyof typeof reads]);
 
-    const step = withoutSubmodules(await perform(writes[name as keyof typeof writes]));
+    const step = withoutForbiddenEdits(snapshot, await perform(writes[name as keyof typeof writes]));
     const files = [...new Set([...snapshot.view.overlay.keys(), ...step.view.overlay.keys()])];
     const changed = files.filter((file) => snapshot.view.find(file) !== step.view.find(file)).sort();
     for (const file of changed) checkWritable(snapshot, file, snapshot.root);

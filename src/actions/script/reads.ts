@@ -11,7 +11,7 @@ import { LspError } from "../../base/errors.js";
 import { textOf } from "../../edits/declarations.js";
 import type { Servers } from "../../registry/servers.js";
 import type { Snapshot } from "../../registry/snapshot.js";
-import { sentencesOf, type Gap, type Results } from "../../workspace/gaps.js";
+import { sentencesOf, withPlaces, type Gap, type Results } from "../../workspace/gaps.js";
 import { placeKey, type Place } from "../../workspace/source.js";
 import { definitionsOf } from "../reads/definition.js";
 import { needsOf } from "../reads/dependencies.js";
@@ -26,9 +26,10 @@ import { entryOf, filesMatching, lineEntryOf, readText, searchText } from "./fil
 
 /** A script has no place to show a gap, so a read that has one throws. */
 function whole<Result extends { gaps: Gap[] }>(snapshot: Snapshot, result: Result): Result {
-  if (result.gaps.length === 0) return result;
+  const gaps = withPlaces(result.gaps, (place) => !snapshot.excluded.has(place));
+  if (gaps.length === 0) return result;
   throw new LspError("incomplete", {
-    message: `The answer may be partial. ${sentencesOf(snapshot.root, result.gaps).join(" ")}`,
+    message: `The answer may be partial. ${sentencesOf(snapshot.root, gaps).join(" ")}`,
     remedy: "Remove the cause, or catch this error in the script and treat the answer as unknown.",
   });
 }

@@ -20,7 +20,7 @@ const withText = { ...symbolIn, text: text.regex(/\S/, "must not be blank") };
 
 export const writes: Record<Exclude<keyof ScriptApi, keyof ScriptReads>, Operation<Plan>> = {
   renameSymbol: operation({ ...symbolIn, newName: name }, async (context, args) =>
-    planRename(context.servers, await targetIn(context, args), args.newName, true),
+    planRename(context.servers, await targetIn(context, args), args.newName, { verify: true }),
   ),
   replaceSymbolBody: operation(withText, async (context, args) =>
     planReplace(context.servers, await declarationIn(context, args), args.text),

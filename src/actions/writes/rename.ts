@@ -1,7 +1,7 @@
 import { mentionsOf, stringMentions } from "../../analysis/references.js";
 import { planRename } from "../../edits/rename.js";
 import { defineAction } from "../action.js";
-import { parameters, pointing, writing } from "../parameters.js";
+import { optional, parameters, pointing, writing } from "../parameters.js";
 import { requireTarget } from "../target.js";
 import { finishWrite, renderWrite } from "../write.js";
 
@@ -9,15 +9,18 @@ export const rename = defineAction({
   name: "rename",
   summary: "rename a symbol everywhere",
   details:
-    "Refused if the name is illegal or taken, if it captures another, or if the result has new errors. `mentions` lists the files that hold the old name but that the server cannot read, and `in_strings` those in which a string spells it; neither are edited.",
+    "Refused if the name is illegal or taken, if it captures another, or if the result has new errors. `mentions` lists the files that hold the old name but that the server cannot read, and `in_strings` those in which a string spells it; neither are edited. `include` takes the `unresolved` places and the strings that it names to be uses.",
   example: { symbol: "Cart.total", new_name: "sum", apply_edits: true },
   effect: "write",
   needs: ["rename"],
-  input: { ...pointing, new_name: parameters.new_name, ...writing },
+  input: { ...pointing, new_name: parameters.new_name, ...optional("include"), ...writing },
   async run(context, input) {
     const { snapshot, servers } = context;
     const target = await requireTarget(servers, input);
-    const plan = await planRename(servers, target, input.new_name, input.verify !== false);
+    const plan = await planRename(servers, target, input.new_name, {
+      verify: input.verify !== false,
+      included: context.scope.select(input.include),
+    });
     const mentions = mentionsOf(servers.on(plan.view), target.name, target.file);
     return {
       symbol: target.name,

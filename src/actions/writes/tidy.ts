@@ -9,7 +9,8 @@ import { finishWrite, renderWrite } from "../write.js";
 
 export const organizeImports = onFile("organize_imports", "organizeImports", planOrganizeImports, {
   summary: "sort a file's imports and drop unused ones",
-  details: "As the language's server does it.",
+  details:
+    "It changes no behaviour: an import that runs code keeps its place, and one that another module takes from this file stays.",
 });
 
 export const addMissingImports = onFile("add_missing_imports", "addMissingImports", planAddImports, {

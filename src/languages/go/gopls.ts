@@ -22,6 +22,8 @@ export const goplsServer: ServerSpec = {
   restartOn: ({ backdated, file }) => backdated === true && /\.(go|mod|work)$/.test(file),
   // No types are checked in a package that has a syntax error.
   stopsChecking: ({ source }) => source === "syntax",
+  // These are among the checks that `go test` runs, or that say what reflection will miss.
+  changesBehaviour: ({ source }) => ["structtag", "tests", "printf", "stdmethods", "embed"].includes(source ?? ""),
   driver,
   configure: (start) => ({
     initializationOptions: { pullDiagnostics: true },

@@ -4,6 +4,7 @@ import type { View } from "../../workspace/view.js";
 import { grammar, words } from "../common.js";
 import { cannotMove } from "../splices.js";
 import type { Language, Move, Refactored, Workbench } from "../types.js";
+import { conventions } from "./conventions.js";
 import { goplsServer } from "./gopls.js";
 import { isUsedByWorkspace, modules } from "./modules.js";
 
@@ -26,7 +27,7 @@ export const go: Language = {
     declareAlike,
   },
   modules,
-  refactorings: { importFix: /^Add import/, updateImports },
+  refactorings: { conventions, importFix: /^Add import/, updateImports },
 };
 
 /** Go imports packages, so within its directory a file can move freely. Nothing updates the users of one that leaves. */

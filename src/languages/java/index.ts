@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Language } from "../types.js";
+import { conventions } from "./conventions.js";
 import { jdtlsServer } from "./jdtls.js";
 import { updateImports } from "./move.js";
 import { packageOf } from "./sources.js";
@@ -34,5 +35,5 @@ export const java: Language = {
     seesBuiltProjects: true,
     foreignImporters: [".kt", ".scala", ".groovy"],
   },
-  refactorings: { updateImports, importFix: /^Import '/ },
+  refactorings: { conventions, updateImports, importFix: /^Import '/ },
 };

@@ -2,12 +2,13 @@ import path from "node:path";
 import { tomlOf, valueAt } from "../common.js";
 import type { Language } from "../types.js";
 import { withAllBranches } from "./branches.js";
+import { conventions } from "./conventions/index.js";
 import { sitePackages } from "./environment.js";
 import { importsOf } from "./imports.js";
 import { addMissingImports } from "./missing.js";
 import { moduleOf } from "./modules.js";
 import { updateImports } from "./move.js";
-import { organizeImports } from "./organize.js";
+import { keepsImport, organizeImports } from "./organize.js";
 import { basedpyrightServer, pyrightServer } from "./pyright.js";
 import { ruffServer } from "./ruff.js";
 import { syntax } from "./syntax.js";
@@ -46,5 +47,5 @@ export const python: Language = {
     declaresGlobals: ({ source }) => path.basename(source.file) === "__builtins__.pyi",
     foreignImporters: [".pyx", ".pxd"],
   },
-  refactorings: { updateImports, organizeImports, addMissingImports },
+  refactorings: { conventions, keepsImport, updateImports, organizeImports, addMissingImports },
 };

@@ -7,7 +7,7 @@ import { Splices } from "../splices.js";
 import type { Refactored, Workbench } from "../types.js";
 import { boundBy, declaresAtTop, parsed, statementsIn, written, type Statement } from "./imports.js";
 import { moduleOf, Modules, SOURCE } from "./modules.js";
-import { memberKey, sectionOf, sortKey, type Entry } from "./organize.js";
+import { memberKey, sectionOf, sortKey, type Entry } from "./sorting.js";
 import { standardModules } from "./standard.js";
 
 const UNDEFINED = ["reportUndefinedVariable", "unresolved-reference"];

@@ -4,6 +4,8 @@ import type { View } from "../../workspace/view.js";
 import { standardModules } from "./standard.js";
 
 export const SOURCE = /\.pyi?$/;
+/** The files that declare entry points. */
+export const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg))$/;
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
 
 /** A module is known by its path without an extension, which for a package is its directory. */

@@ -7,8 +7,9 @@ import type { ParsedFile } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
 import { cannotMove, Splices } from "../splices.js";
 import type { Move, Refactored, Workbench } from "../types.js";
+import { callAround } from "./conventions/structure.js";
 import { declaresAtTop, parsed, statementsIn, written, type Imported, type Statement } from "./imports.js";
-import { moduleOf, Modules, SOURCE } from "./modules.js";
+import { MANIFEST, moduleOf, Modules, SOURCE } from "./modules.js";
 
 /** One move, as the imports see it. */
 interface Relocation {
@@ -45,7 +46,13 @@ export async function updateImports(bench: Workbench, requested: Move, moves: re
       if (statement.from) updateFrom(relocation, text, statement, destinations.get(file) ?? file);
       else for (const item of statement.names) updatePlain(relocation, text, item);
     }
-    if (oldName?.includes(".") && newName && newName !== oldName) updatePaths(relocation, text, oldName, newName);
+    if (oldName && newName && newName !== oldName) updatePaths(relocation, text, oldName, newName);
+  }
+
+  if (oldName && newName && newName !== oldName) {
+    for (const file of holders.filter((each) => MANIFEST.test(path.basename(each)))) {
+      updateEntryPoints(relocation, bench.parse(file), oldName, newName);
+    }
   }
 
   const updated = relocation.splices.applied().with(inits.map((file) => [file, Source.fromText(file, "")]));
@@ -187,11 +194,25 @@ function updatePaths(relocation: Relocation, text: ParsedFile, oldName: string, 
   const isBound = statementsIn(text).some(
     ({ from, names }) => !from && names.some(({ name, alias }) => !alias && name.split(".")[0] === head),
   );
-  if (isBound) respell(relocation, text, oldName, newName);
+  if (isBound && oldName.includes(".")) respell(relocation, text, oldName, newName);
   for (const word of text.occurrences(oldName)) {
     const literal = text.literalAt(word.start);
     const isPath = literal?.start === word.start - 1 && /^[\w.:]*["']$/.test(code.slice(word.end, literal.end));
-    if (isPath) relocation.splices.replace(file, word, newName);
+    // A bare word could mean anything, unless it starts the target of a patch.
+    const isTelling =
+      oldName.includes(".") || /^(patch|setattr|import_module)$/.test(callAround(text, word.start)?.callee?.name ?? "");
+    if (isPath && isTelling) relocation.splices.replace(file, word, newName);
+  }
+}
+
+/** `name = "module:function"`, or a plug-in's bare module. A package's own name is left alone, as it may mean anything. */
+function updateEntryPoints({ splices }: Relocation, text: ParsedFile, oldName: string, newName: string): void {
+  const { file, text: code } = text.source;
+  for (const word of text.occurrences(oldName)) {
+    const rest = /^[\w.]*(:\w)?/.exec(code.slice(word.end))!;
+    const isModule =
+      code[word.start - 1] !== "." && (rest[1] !== undefined || (oldName.includes(".") && !SOURCE.test(rest[0])));
+    if (isModule && text.regionAt(word.start) !== "comment") splices.replace(file, word, newName);
   }
 }
 

@@ -1,99 +1,125 @@
 import path from "node:path";
-import { groupBy, uniqueBy } from "../../base/collections.js";
-import type { ParsedFile } from "../../workspace/syntax.js";
+import { LspError } from "../../base/errors.js";
+import { isInside } from "../../base/paths.js";
+import { feed } from "../../base/process.js";
+import type { ParsedFile, Run } from "../../workspace/syntax.js";
+import { loadedBy, loadsCode, runsCode } from "../loading.js";
 import { Splices } from "../splices.js";
 import type { Refactored, Workbench } from "../types.js";
-import { boundBy, parsed, statementsIn, written, type Imported, type Statement } from "./imports.js";
-import { Modules } from "./modules.js";
-import { standardModules } from "./standard.js";
+import { boundBy, statementsIn, type Statement } from "./imports.js";
+import { SOURCE } from "./modules.js";
 
-export interface Entry {
-  from: string | undefined;
-  names: Pick<Imported, "name" | "alias">[];
-}
+/** Lines that ruff is shown and that are taken out again: one ends a block that may be sorted, and one uses names. The
+ * spaces tell the first from a line of the user's. */
+const SPLIT = "# isort: split \t \n";
+const KEEP = "__polylsp_keeps__ = ";
 
 /**
- * Removes the unused top-level imports, and sorts the rest into isort's sections. A statement with a comment or a `*`
- * stays as and where it is, and so does everything in an `__init__`, whose imports are its interface.
+ * ruff removes the unused imports and sorts the rest, under the project's settings. It knows nothing of other modules,
+ * so it is told which imports are needed all the same, and which must keep their place.
  */
-export async function organizeImports({ view }: Workbench, file: string): Promise<Refactored> {
-  const text = parsed(view.read(file));
-  const { text: code } = text.source;
-  const statements = statementsIn(text);
-  const modules = new Modules(view);
-  const splices = new Splices(view);
-  const keepsAll = path.parse(file).name === "__init__";
-  const isUsed = (item: Imported) =>
-    item.alias === item.name ||
-    !text.isKnown(code.length) ||
-    text.occurrences(boundBy(item)).some(({ start }) => {
-      // A string may be a quoted type or an entry of `__all__`, and a comment may be a type comment.
-      const inRemark =
-        text.regionAt(start) === "comment" && !/^#\s*type:/.test(code.slice(text.literalAt(start)!.start, start));
-      return !text.inImportOrExport(start) && !inRemark && !text.at("member", start);
-    });
-
-  for (const run of runsOf(text, statements)) {
-    const entries = run.map(({ from, names }) => ({
-      from: from?.name,
-      names: keepsAll || from?.name === "__future__" ? names : names.filter(isUsed),
-    }));
-    const sorted = sortedBlock(entries, (name) => sectionOf(modules, file, name));
-    const [start, end] = [run[0]!.start, run.at(-1)!.end];
-    const gap = /^(?:[ \t]*\r?\n)*/.exec(code.slice(end))![0];
-    const isAfterGap = /(?:^|\n[ \t]*\r?\n)$/.test(code.slice(0, start));
-    const removed = isAfterGap ? gap : (/^[ \t]*\r?\n/.exec(gap)?.[0] ?? "");
-    splices.replace(file, { start, end: sorted ? end : end + removed.length }, sorted);
+export async function organizeImports(bench: Workbench, file: string): Promise<Refactored> {
+  const text = bench.parse(file);
+  const { source } = text;
+  const marks = new Splices(bench.view);
+  const kept: string[] = [];
+  for (const statement of statementsIn(text).filter(({ indent }) => indent === "")) {
+    const needed = statement.names.filter((item) => item.name !== "*" && keepsImport(bench, text, item));
+    kept.push(...needed.map((item) => item.alias ?? item.name));
+    if (!keepsItsPlace(bench, file, statement)) continue;
+    const [first, last] = [source.pointAt(statement.start), source.pointAt(statement.end)];
+    for (const line of [first.line, last.line + 1]) marks.insert(file, source.offsetAt({ line, character: 0 }), SPLIT);
   }
-  return { view: splices.applied() };
+  const marked = marks.applied().read(file).text.replaceAll("\r\n", "\n");
+  const fixed = await ruffFixes(bench, file, `${marked}\n${KEEP}[${kept.join(", ")}]\n`);
+  // ruff spaces the imports from the lines that it was shown, so each block ends as it did before.
+  const blocks = marked.split(SPLIT);
+  const result = fixed
+    .slice(0, fixed.lastIndexOf(KEEP))
+    .split(SPLIT)
+    .map((block, index) => {
+      const old = blocks[index] ?? "";
+      const isEmptied = block.trim() === "" && old.trim() !== "";
+      return isEmptied ? "" : block.trimEnd() + old.slice(old.trimEnd().length);
+    })
+    .join("");
+  if (result === source.text.replaceAll("\r\n", "\n")) return { view: bench.view };
+  return { view: bench.view.with([[file, source.withText(result.replaceAll("\n", source.eol))]]) };
 }
 
-/** The top-level imports that may trade places: those with nothing but blank lines between them. */
-function runsOf({ source }: ParsedFile, statements: Statement[]): Statement[][] {
-  const runs: Statement[][] = [];
-  for (const statement of statements) {
-    if (statement.indent || statement.annotated || statement.names[0]?.name === "*") continue;
-    const last = runs.at(-1)?.at(-1);
-    if (last && source.text.slice(last.end, statement.start).trim() === "") runs.at(-1)!.push(statement);
-    else runs.push([statement]);
-  }
-  return runs;
+/** An import is needed without a use if it is the package's interface, is remarked on, runs code, or serves others. */
+export function keepsImport(bench: Workbench, text: ParsedFile, { start }: Run): boolean {
+  const { file } = text.source;
+  const statement = statementsIn(text).find((each) => each.start <= start && start < each.end)!;
+  const item = statement.names.find((each) => each.start === start)!;
+  if (path.parse(file).name === "__init__" || statement.annotated || item.alias === item.name) return true;
+  const modules = loadedBeside(bench, file, statement);
+  const whole = modules.filter((each) => each.split(/[\\/.]/).includes(item.name.split(".").at(-1)!));
+  const isFirst = item === statement.names[0];
+  if (
+    loadsCode(bench, whole) ||
+    (isFirst && isAllUnused(text, statement) && modules.some((each) => runsCode(bench, each)))
+  )
+    return true;
+  return isTakenByOthers(bench, file, boundBy(item));
 }
 
-/** `__future__`, the standard library, other packages, the project's own, and relative imports. */
-export function sectionOf(modules: Modules, file: string, name: string): number {
-  if (name === "__future__") return 0;
-  if (name.startsWith(".")) return 4;
-  const [head = ""] = name.split(".");
-  return standardModules.has(head) ? 1 : modules.resolve(file, head) ? 3 : 2;
+function isAllUnused(text: ParsedFile, { names }: Statement): boolean {
+  const isUse = ({ start }: Run) => text.regionAt(start) === "code" && !text.inImportOrExport(start);
+  return names.every((item) => !text.occurrences(boundBy(item)).some(isUse));
 }
 
-/** Within a section, plain imports come first, and `..a` comes before `.a`. */
-export function sortKey({ from, names }: Entry): string {
-  const name = from ?? names[0]?.name ?? "";
-  const dots = /^\.*/.exec(name)![0].length;
-  return `${Number(from !== undefined)}${99 - dots}${name.slice(dots).toLowerCase()}`;
+/** Whether another module imports a name from this one, reaches it as a member, or spells its dotted path. */
+function isTakenByOthers(bench: Workbench, file: string, name: string): boolean {
+  const module = path.parse(file).name;
+  const importers = new Set(bench.importersOf([file]));
+  return bench.view.filesWith(name).some((other) => {
+    if (other === file || !SOURCE.test(other) || !importers.has(other)) return false;
+    const text = bench.parse(other);
+    const isFromHere = ({ from }: Statement) => from?.name.split(".").at(-1) === module;
+    const statements = statementsIn(text);
+    const taken = statements.filter(isFromHere).flatMap(({ names }) => names.map((item) => item.name));
+    const bound = statements.flatMap(({ names }) => names.filter((item) => item.name.split(".").at(-1) === module));
+    const qualifiers = new Set([module, ...bound.flatMap(({ alias }) => alias ?? [])]);
+    const isReached = ({ start }: Run) =>
+      qualifiers.has(text.qualifierOf(start)?.name ?? "") || (text.regionAt(start) === "string" && bound.length > 0);
+    const hasItself = statements.some(({ names }) => names.some((item) => boundBy(item) === name));
+    return taken.includes(name) || (taken.includes("*") && !hasItself) || text.occurrences(name).some(isReached);
+  });
 }
 
-function sortedBlock(entries: Entry[], section: (name: string) => number): string {
-  const single = entries.flatMap(({ from, names }) => names.map((item) => ({ from, names: [item] })));
-  const unique = uniqueBy(single, ({ from, names }) => written(from, names));
-  const merged = [...groupBy(unique, (entry) => entry.from ?? entry).values()].map((group) => ({
-    from: group[0]!.from,
-    names: group.flatMap(({ names }) => names).sort((a, b) => compare(memberKey(a.name), memberKey(b.name))),
-  }));
-  merged.sort((a, b) => compare(sortKey(a), sortKey(b)));
-  return [...groupBy(merged, ({ from, names }) => section(from ?? names[0]!.name))]
-    .sort(([a], [b]) => a - b)
-    .map(([, group]) => group.map(({ from, names }) => written(from, names)).join("\n"))
-    .join("\n\n");
+function keepsItsPlace(bench: Workbench, file: string, statement: Statement): boolean {
+  if (statement.annotated || statement.names[0]?.name === "*") return true;
+  return loadsCode(bench, loadedBeside(bench, file, statement), file);
 }
 
-/** Constants, then classes, then the rest. */
-export function memberKey(name: string): string {
-  return `${/^[A-Z][A-Z\d_]+$/.test(name) ? 0 : /^[A-Z]/.test(name) ? 1 : 2}${name.toLowerCase()}`;
+/** The packages around a file are loaded before it is, whatever it imports. */
+function loadedBeside(bench: Workbench, file: string, statement: Run): string[] {
+  const isAround = (each: string) => path.parse(each).name === "__init__" && isInside(path.dirname(each), file);
+  return loadedBy(bench, file, statement).filter((each) => !isAround(each));
 }
 
-function compare(a: string, b: string): number {
-  return Number(a > b) - Number(a < b);
+/** Its server has no action for these two rules alone, so the same program is run as a command. */
+async function ruffFixes(bench: Workbench, file: string, text: string): Promise<string> {
+  const { executable, env, root } = (await bench.server(file, bench.view.disk, "formatting")).client.launch;
+  const args = [
+    "check",
+    "--select=F401,I001",
+    "--fix-only",
+    "--no-force-exclude",
+    "--quiet",
+    `--stdin-filename=${file}`,
+    "-",
+  ];
+  const { signal } = bench;
+  const { status, stdout, stderr } = await feed(executable.command, [...executable.args, ...args], text, {
+    cwd: root,
+    env,
+    signal,
+  });
+  if (status === 0 && stdout.includes(KEEP)) return stdout;
+  throw new LspError("server_failed", {
+    message: `ruff could not organize the imports of ${file}: ${stderr.trim()}`,
+    remedy: "Make `ruff check` run on that file.",
+  });
 }

@@ -1,8 +1,12 @@
 import path from "node:path";
+import { parse } from "jsonc-parser";
+import picomatch from "picomatch";
 import type { ConfigurationParams, LogMessageParams } from "vscode-languageserver-protocol";
+import { displayPath } from "../../base/paths.js";
 import type { Client } from "../../client/client.js";
 import type { Driver } from "../../client/types.js";
-import { navigation } from "../common.js";
+import type { View } from "../../workspace/view.js";
+import { navigation, strings, tomlOf, valueAt } from "../common.js";
 import { basedpyright } from "../pins/basedpyright.js";
 import { pyright } from "../pins/pyright.js";
 import type { ServerSpec, Start } from "../types.js";
@@ -21,6 +25,7 @@ export const pyrightServer: ServerSpec = {
   // pyright offers diagnostics by pull only to a client that lets it register them.
   clientCapabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
   restartOn: ({ file, packages }) => packages ?? ["pyrightconfig.json", "pyproject.toml"].includes(path.basename(file)),
+  changesBehaviour: ({ code }) => code === "reportUnsupportedDunderAll",
   driver,
   configure: (start) => ({ settings: { python: settingsFor(start) } }),
 };
@@ -46,6 +51,19 @@ function settingsFor(start: Start) {
   return { pythonPath, analysis: { autoSearchPaths: true, extraPaths } };
 }
 
+/** The files that the command would check. When the settings leave out all that were asked about, the caller means those. */
+function includedAmong(files: readonly string[], view: View, root: string): string[] {
+  const [json, toml] = ["pyrightconfig.json", "pyproject.toml"].map((name) => view.find(path.join(root, name))?.text);
+  const settings: unknown = json === undefined ? valueAt(tomlOf(toml ?? ""), "tool", "pyright") : parse(json);
+  const lists = (key: string, file: string) =>
+    strings(valueAt(settings, key)).some((each) =>
+      picomatch.isMatch(displayPath(root, file), [path.posix.join(each, "."), path.posix.join(each, "**")]),
+    );
+  const isAll = valueAt(settings, "include") === undefined;
+  const included = files.filter((file) => (isAll || lists("include", file)) && !lists("exclude", file));
+  return included.length > 0 ? included : [...files];
+}
+
 /** pyright answers from the files that it has found so far, and a line in its log is the only sign that it is done. */
 function driver(client: Client): Driver {
   const { channel, launch } = client;
@@ -58,6 +76,8 @@ function driver(client: Client): Driver {
   });
   return {
     requests: allBranches(client),
+    checkedFiles: async (files, { view }) =>
+      includedAmong(files, view, launch.mirror?.fromMirror(launch.root) ?? launch.root),
     ready: (signal) => channel.until(() => state === "ready" && client.advertises("pullDiagnostics"), signal),
     async changed(events) {
       if (!events.some(({ file, type }) => type !== "changed" && launch.languageId(file))) return;

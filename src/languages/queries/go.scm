@@ -30,3 +30,23 @@
 ; The grammar cannot tell `f[T](x)` from a conversion.
 (type_conversion_expression type: (generic_type type: (_) @call))
 (label_name) @label
+
+; What conventions are told by.
+(import_spec !name) @import.item
+((import_spec name: (package_identifier) @import.alias) @import.item)
+(function_declaration name: (_) @own.function)
+(method_declaration
+  receiver: (parameter_list
+    (parameter_declaration
+      type: [
+        (type_identifier) @own.receiver
+        (pointer_type [(type_identifier) @own.receiver (generic_type type: (_) @own.receiver)])
+        (generic_type type: (_) @own.receiver)
+      ]))
+  name: (_) @own.method)
+(method_elem name: (_) @own.required)
+(type_assertion_expression type: (_) @own.asserted)
+(type_case type: (_) @own.asserted)
+(struct_type) @own.struct
+(field_declaration name: (_) @own.field)
+(field_declaration tag: (_) @own.tag)

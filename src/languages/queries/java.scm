@@ -36,3 +36,8 @@
 (labeled_statement (identifier) @label)
 (break_statement (identifier) @label)
 (continue_statement (identifier) @label)
+
+; What conventions are told by.
+(import_declaration (scoped_identifier) @import.item)
+(method_declaration name: (_) @own.method) @own.whole
+(method_invocation name: (_) @own.callee arguments: (_) @own.arguments)

@@ -8,8 +8,8 @@
 (import_from_statement module_name: (_) @import.path)
 (future_import_statement "__future__" @import.path)
 (wildcard_import) @import.all @own.imported
-(import_statement name: (_) @own.imported)
-(import_from_statement name: (_) @own.imported)
+(import_statement name: (_) @own.imported @import.item)
+(import_from_statement name: (_) @own.imported @import.item)
 (future_import_statement name: (_) @own.imported)
 (aliased_import name: (_) @import.name alias: (_) @import.alias)
 
@@ -46,3 +46,25 @@
 ; A keyword argument that `**kwargs` takes resolves to nothing.
 (keyword_argument name: (_) @label)
 ["match" "case" "type"] @label
+
+; What conventions are told by.
+(function_definition name: (_) @own.name parameters: (_) @own.parameters) @own.function
+(class_definition name: (_) @own.name) @own.class
+(parameters
+  [
+    (identifier) @own.parameter
+    (typed_parameter . (identifier) @own.parameter)
+    (default_parameter name: (_) @own.parameter @own.defaulted)
+    (typed_default_parameter name: (_) @own.parameter @own.defaulted)
+  ])
+(call function: (_) @own.callee arguments: (argument_list) @own.arguments) @own.call
+(argument_list (_) @own.argument)
+(keyword_argument name: (_) @own.keyword)
+(dictionary_splat) @own.splat
+
+; What happens as a module is loaded.
+(function_definition body: (_) @import.deferred)
+((if_statement condition: (_) @_condition consequence: (_) @import.deferred) (#match? @_condition "TYPE_CHECKING$|^__name__"))
+(expression_statement [(call) (await) (augmented_assignment) (assignment left: [(attribute) (subscript)])] @effect)
+((decorator) @effect
+  (#not-match? @effect "^@([a-z_]+\\.)*(dataclass|overload|final|runtime_checkable|total_ordering|unique|(async)?contextmanager|(lru_)?cache|(cached_)?property|(static|class|abstract)method|setter|wraps|override|fixture|mark)\\b"))

@@ -29,3 +29,13 @@
 (token_tree (identifier) @call . "!"? . (token_tree "("))
 
 [(lifetime) (label) (metavariable) (attribute)] @label
+
+; What conventions are told by.
+(use_declaration argument: [(scoped_identifier) (use_as_clause)] @import.item)
+(use_list [(identifier) (self) (scoped_identifier) (use_as_clause) (use_wildcard)] @import.item)
+(use_declaration (visibility_modifier)) @export
+(source_file (function_item name: (_) @own.function))
+[(struct_item) (enum_item)] @own.data
+[(field_declaration name: (_) @own.part) (enum_variant name: (_) @own.part)] @own.whole
+[(impl_item) (trait_item)] @own.members
+[(function_item parameters: (_) @own.body) (function_item body: (_) @own.body)]

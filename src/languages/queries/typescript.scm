@@ -173,3 +173,21 @@
   "abstract" "accessor" "as" "asserts" "async" "declare" "from" "get" "global" "infer" "is" "keyof" "module"
   "namespace" "of" "override" "readonly" "satisfies" "set" "type" "using" (predefined_type)
 ] @label
+
+; What happens as a module is loaded, and what conventions are told by.
+
+[(import_specifier) (namespace_import)] @import.item
+(import_clause (identifier) @import.item)
+(import_statement "type") @import.deferred
+(export_statement "type" source: (_)) @import.deferred
+[(statement_block) (arrow_function) (type_annotation)] @import.deferred
+(import_statement . source: (_)) @effect
+(program [(if_statement) (for_statement) (for_in_statement) (while_statement) (try_statement)] @effect)
+((program (expression_statement) @effect) (#not-match? @effect "^([\"']|(module\\.)?exports\\b|namespace\\b|[A-Z][A-Za-z]*\\.(prototype|displayName)\\b)"))
+(export_statement) @own.export
+[(property_signature name: (_) @own.optional "?") (method_signature name: (_) @own.optional "?") (public_field_definition name: (_) @own.optional "?")]
+[(for_in_statement "of") (array (spread_element)) (arguments (spread_element))] @own.iteration
+(call_expression
+  function: (member_expression property: (_) @_name)
+  arguments: (arguments . (string) @own.mocked . (_) @own.factory)
+  (#any-of? @_name "mock" "doMock" "unstable_mockModule"))

@@ -28,6 +28,8 @@ export const rustAnalyzerServer: ServerSpec = {
   features: [...semantics, "addMissingImports", "moveFile"],
   clientCapabilities: { experimental: { serverStatusNotification: true } },
   drafts: "everything",
+  // A pattern that named a constant now binds anything, or a call now reaches its own function.
+  changesBehaviour: ({ code }) => code === "unreachable_patterns" || code === "unconditional_recursion",
   // rustc checks no types in a crate whose modules or imports it cannot all find, or parse.
   stopsChecking: ({ code, source }) => source === "syntax" || ["E0432", "E0433", "E0583"].includes(String(code)),
   restartOn: ({ file }) => BUILD_FILES.test(path.basename(file)) || path.basename(path.dirname(file)) === ".cargo",

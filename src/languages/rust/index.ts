@@ -1,5 +1,6 @@
 import type { Language } from "../types.js";
 import { rustAnalyzerServer } from "./analyzer.js";
+import { conventions } from "./conventions.js";
 import { dependenciesOf, isInWorkspace } from "./manifest.js";
 import { updateImports } from "./move.js";
 import { syntax } from "./syntax.js";
@@ -18,7 +19,7 @@ export const rust: Language = {
     isGroup: (name) => IMPL.test(name) || /^extern\b/.test(name),
   },
   modules: { definedByFile: true, dependenciesOf },
-  refactorings: { updateImports, importFix: /^Import `/ },
+  refactorings: { conventions, updateImports, importFix: /^Import `/ },
 };
 
 const IMPL = /^impl\b/;

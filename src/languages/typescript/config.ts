@@ -6,7 +6,7 @@ import { ancestors, realPath } from "../../base/paths.js";
 import type { Source } from "../../workspace/source.js";
 import { statIfPresent } from "../../workspace/stamp.js";
 import { strings } from "../common.js";
-import { isRelative, JAVASCRIPT, slashed } from "./paths.js";
+import { isRelative, JAVASCRIPT, slashed, starOf } from "./paths.js";
 
 export type Read = (file: string) => Source | null;
 
@@ -145,7 +145,11 @@ function extended(name: string, directory: string, read: Read): string | undefin
     if (!statIfPresent(link)) continue;
     const home = realPath(link);
     const { exports, tsconfig } = jsonOf(read(path.join(home, "package.json")));
-    const exported = leavesOf(isRecord(exports) ? exports[`.${rest}`] : rest ? undefined : exports);
+    const isMap = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
+    const exported = Object.entries(isMap ? exports : { ".": exports }).flatMap(([key, targets]) => {
+      const star = starOf(key, `.${rest}`);
+      return star === undefined ? [] : leavesOf(targets).map((each) => each.replaceAll("*", () => star));
+    });
     const names = [...exported, rest || (strings(tsconfig)[0] ?? ""), `${rest}/tsconfig.json`];
     return names.map((file) => asFile(path.join(home, file))).find((file) => file?.endsWith(".json"));
   }

@@ -1,16 +1,20 @@
 import path from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { groupBy } from "../../base/collections.js";
 import { RequestRefused } from "../../client/channel.js";
 import type { Client } from "../../client/client.js";
 import { diagnoseEach } from "../../client/diagnostics.js";
-import type { Driver } from "../../client/types.js";
+import type { Diagnosed, Driver } from "../../client/types.js";
 import { gapAt, type Gap } from "../../workspace/gaps.js";
 import { Source } from "../../workspace/source.js";
+import { parse } from "../../workspace/syntax.js";
 import { View } from "../../workspace/view.js";
+import { installedPackage } from "./binary.js";
 import type { Config } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
-import { equivalentOf, majorFor, obstacleIn } from "./legacy.js";
+import { equivalentOf, laxityFor, majorFor, obstacleIn } from "./legacy.js";
 import { checkedAmong, faultsOf, projectGaps } from "./projects.js";
+import { syntax } from "./syntax.js";
 
 /** Errors for syntax that older compilers accept: `module A {}` for a namespace, and `assert` for import attributes. */
 const NEWLY_REJECTED: readonly unknown[] = [1540, 2880];
@@ -63,10 +67,33 @@ export function tscDriver(client: Client): Driver {
     return shown.files.has(file) ? pushed.map((each) => ({ ...each, range: { start: top, end: top } })) : pushed;
   };
 
-  const gapsOf = (view: View, config: Config): Gap[] => {
-    const obstacle = shown.files.has(config.file) ? obstacleIn(view, config) : undefined;
+  const gapsOf = (view: View, config: Config, files: string[], found: Diagnosed["found"]): Gap[] => {
+    if (!shown.files.has(config.file)) return faultsOf(config);
+    const obstacle = obstacleIn(view, config);
     const remedy = "Install the project's own TypeScript, so that typescript-language-server can serve it.";
-    return [...faultsOf(config), ...gapAt(obstacle ? [config.file] : [], "project", `${obstacle}.`, remedy)];
+    // Each version has its own libraries and inference, so only the project's own can say that an error is real.
+    const own = installedPackage(path.dirname(config.file), "typescript");
+    const differing = gapAt(
+      own && own.major < 7
+        ? [...files, config.file].filter((file) => found.get(file)?.some(({ severity }) => severity === 1))
+        : [],
+      "unchecked",
+      (names) =>
+        `The errors in ${names} are those of TypeScript 7, and the project's ${own?.version} may not have them all.`,
+      "Run its own compiler, or choose `--server typescript=typescript-language-server`.",
+    );
+    const lax = files.flatMap((file) => {
+      const what = laxityFor(layoutOf(view), config, () => parse(view.read(file), syntax));
+      const cause = (names: string) =>
+        `The project's TypeScript has stricter rules than 7 for ${what}, as in ${names}.`;
+      return gapAt(what ? [file] : [], "unchecked", cause, "Run its own compiler to be sure.");
+    });
+    return [
+      ...faultsOf(config),
+      ...gapAt(obstacle ? [config.file] : [], "project", `${obstacle}.`, remedy),
+      ...lax,
+      ...differing,
+    ];
   };
 
   return {
@@ -99,22 +126,28 @@ export function tscDriver(client: Client): Driver {
         }
         return config;
       });
-      return [...checked.sources, ...checked.configs.filter((file) => configDiagnostics(file).length > 0)];
+      return [...checked.sources, ...checked.configs];
     },
-    async diagnostics(files, { view, pull }) {
+    async diagnostics(files, { view, pull, signal }) {
       const layout = layoutOf(view);
       const isConfig = (file: string) => layout.files.includes(file);
       const ofSource = async (file: string) => {
-        const found = await pull(file);
+        // The server calls an unused name a warning, where the compiler has only errors.
+        const found = (await pull(file)).map((each) =>
+          each.severity === 2 ? { ...each, severity: 1 as const } : each,
+        );
         const config = found.some(({ code }) => NEWLY_REJECTED.includes(code)) && layout.configFor(file);
         const isOlder = config && majorFor(layout, config) < 7;
         return isOlder ? found.filter(({ code }) => !NEWLY_REJECTED.includes(code)) : found;
       };
-      const { found } = await diagnoseEach(files, async (file) =>
-        isConfig(file) ? configDiagnostics(file) : ofSource(file),
-      );
-      const owners = new Set(files.flatMap((file) => (isConfig(file) ? [] : (layout.ownerOf(file) ?? []))));
-      return { found, gaps: [...owners].flatMap((config) => gapsOf(view, config)) };
+      const sources = files.filter((file) => !isConfig(file));
+      const { found } = await diagnoseEach(sources, ofSource);
+      // A config's errors are pushed as its project is first checked, ahead of the answer to any later request.
+      if (sources[0] !== undefined && sources.length < files.length) await configOf(sources[0], view, signal);
+      for (const file of files.filter(isConfig))
+        if (configDiagnostics(file).length > 0) found.set(file, configDiagnostics(file));
+      const owned = groupBy(sources, (file) => layout.ownerOf(file));
+      return { found, gaps: [...owned].flatMap(([config, own]) => (config ? gapsOf(view, config, own, found) : [])) };
     },
   };
 }

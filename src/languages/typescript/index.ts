@@ -3,8 +3,10 @@ import path from "node:path";
 import { parse } from "jsonc-parser";
 import { valueAt } from "../common.js";
 import type { Language } from "../types.js";
+import { conventions } from "./conventions.js";
 import { chooseServer } from "./legacy.js";
 import { declareAlike, modules } from "./modules.js";
+import { keepsImport, organizeImports } from "./organize.js";
 import { syntax } from "./syntax.js";
 import { tscServer } from "./tsc.js";
 import { tsserver } from "./tsserver.js";
@@ -41,6 +43,9 @@ export const typescript: Language = {
   symbols: { listsSupertypes: true, declareAlike, checksStrings: true },
   modules,
   refactorings: {
+    conventions,
+    keepsImport,
+    organizeImports,
     // The server keeps an import or export working by writing `new as old`, and so stops at the first barrel.
     renameText: (text, replaced, newName) =>
       text === `${newName} as ${replaced}` || text === `${replaced} as ${newName}` ? newName : text,

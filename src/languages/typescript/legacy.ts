@@ -9,7 +9,7 @@ import type { Project } from "../types.js";
 import { installedPackage } from "./binary.js";
 import { PATH_OPTIONS, pathsOf, type Config, type Options } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
-import { relativeTo, SOURCE } from "./paths.js";
+import { isRelative, relativeTo, SOURCE } from "./paths.js";
 import { syntax } from "./syntax.js";
 
 /** Options that TypeScript 7 rejects, and that change no answer if they are left out. */
@@ -57,6 +57,8 @@ export function equivalentOf(layout: Layout, config: Config): string | undefined
       resolvePackageJsonImports: false,
     });
   }
+  // Before 6, the output mirrored whatever folder held all the sources, so none could lie outside it.
+  if (major < 6 && options.composite !== true) result.rootDir ??= layout.root;
   if (options.baseUrl !== undefined) result.paths = pathsOf(options);
   for (const name of [...DROPPED, ...LENIENCIES, "esModuleInterop", "allowSyntheticDefaultImports", "alwaysStrict"])
     delete result[name];
@@ -126,6 +128,25 @@ export function obstacleIn(view: View, config: Config): string | undefined {
     return `${name} sets ${option}, which TypeScript 7 ${option === "checkJs" ? "judges by other rules" : "lacks"}`;
   const calls = effective.esModuleInterop === false && callsNamespace(view, config);
   return calls ? `${name} lets \`import * as\` be called, which TypeScript 7 does not` : undefined;
+}
+
+/** What an older compiler rejects under a config, that 7 cannot be told to, and that a file may do. */
+export function laxityFor(layout: Layout, config: Config, file: () => ParsedFile): string | undefined {
+  if (majorFor(layout, config) >= 6 || path.basename(config.file) === "jsconfig.json") return undefined;
+  const options = { ...olderDefaults(config), ...config.options };
+  const isSynthetic =
+    options.allowSyntheticDefaultImports ??
+    (options.esModuleInterop === true || options.moduleResolution === "bundler");
+  const iterates = /^es[35]$/.test(options.target ?? "") && options.downlevelIteration !== true;
+  if (iterates && file().all("own.iteration").length > 0) return "iteration for an ES5 target";
+  const isFromPackage = ({ start }: Run) => {
+    const statement = file().around("import", start)!;
+    const [specifier] = file().all("import.path", statement.start, statement.end);
+    return !file().at("import.namespace", start) && specifier && !isRelative(file().textOf(file().unquoted(specifier)));
+  };
+  return !isSynthetic && file().all("import.default").some(isFromPackage)
+    ? "default imports without esModuleInterop"
+    : undefined;
 }
 
 const namespaceCalls = new WeakMap<object, boolean>();

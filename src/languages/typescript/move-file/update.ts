@@ -7,6 +7,7 @@ import { gapAt, type Gap, type Remarks } from "../../../workspace/gaps.js";
 import { comparePlaces, type Edit, type Place } from "../../../workspace/source.js";
 import { statIfPresent } from "../../../workspace/stamp.js";
 import type { View } from "../../../workspace/view.js";
+import { valueAt } from "../../common.js";
 import type { Move, Refactored, Workbench } from "../../types.js";
 import { installedPackage } from "../binary.js";
 import { withCompiler } from "../imports/compiler.js";
@@ -85,6 +86,7 @@ async function updated(job: Job, file: string, link: Link, where: Place): Promis
       !isPath &&
       !isRelative(link.text) &&
       mayBeAlias(
+        before.layout,
         file,
         link.text,
         moves.map(({ from }) => from),
@@ -117,7 +119,7 @@ async function updated(job: Job, file: string, link: Link, where: Place): Promis
 }
 
 /** Whether a specifier that resolves to nothing ends like one of some paths, as an alias of a bundler's would. */
-export function mayBeAlias(importer: string, specifier: string, files: readonly string[]): boolean {
+export function mayBeAlias(layout: Layout, importer: string, specifier: string, files: readonly string[]): boolean {
   const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "";
   const tail = stemOf(specifier).replace(/^[^/]*/, "");
   const fits = (from: string) =>
@@ -126,9 +128,17 @@ export function mayBeAlias(importer: string, specifier: string, files: readonly 
     tail !== "" &&
     !specifier.startsWith("node:") &&
     files.some(fits) &&
+    !isDeclared(layout, importer, name) &&
     !installedPackage(path.dirname(importer), name) &&
     !isBuiltin(specifier)
   );
+}
+
+/** A dependency that is only not installed yet is still no alias. */
+function isDeclared({ packages }: Layout, importer: string, name: string): boolean {
+  const lists = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+  const around = [...packages.values()].filter(({ directory }) => isInside(directory, importer));
+  return around.some(({ manifest }) => lists.some((list) => valueAt(manifest, list, name) !== undefined));
 }
 
 function remarksOn(bench: Workbench, { before, after, moves, unfollowed, relocate }: Job): Remarks {

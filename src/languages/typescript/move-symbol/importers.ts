@@ -26,7 +26,9 @@ export async function repointImporters(job: Job): Promise<Module[]> {
     const links = linksIn(module.tree).filter(({ kind }) => kind !== "path" && kind !== "prefix");
     const resolved = await Promise.all(links.map((link) => graph.resolver.resolve(file, link)));
     const unknown = links.filter((link, index) => !resolved[index] && !isRelative(link.text));
-    const aliased = unknown.filter(({ text }) => job.leaving.size > 0 && mayBeAlias(file, text, [source.file]));
+    const aliased = unknown.filter(
+      ({ text }) => job.leaving.size > 0 && mayBeAlias(graph.resolver.layout, file, text, [source.file]),
+    );
     const places = aliased.map(({ start, end }) => module.source.place(start, end));
     job.gaps.push(...aliasGaps(bench.root, places));
     return { module, links: links.filter((_, index) => resolved[index]?.file === source.file) };

@@ -1,0 +1,69 @@
+import { mapLimited } from "../base/async.js";
+import type { Convention, Subject, Ties, Workbench } from "../languages/types.js";
+import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import type { Place } from "../workspace/source.js";
+import type { View } from "../workspace/view.js";
+import { Graph } from "./graph.js";
+import { resolveName } from "./navigate.js";
+
+/** What a language's own code is given. It is told how references are found, as conventions are a part of that. */
+export function benchWith(servers: Servers, references: Workbench["references"]): Workbench {
+  const { snapshot, signal } = servers;
+  const graph = new Graph(snapshot);
+  const server: Workbench["server"] = (file, view = snapshot.view, feature) => servers.on(view).for(file, feature);
+  return {
+    root: snapshot.root,
+    view: snapshot.view,
+    signal,
+    server,
+    references,
+    parse: (file, view = snapshot.view) => snapshot.on(view).parse(file),
+    definitionsAt: async (place, view = snapshot.view) =>
+      resolveName(snapshot.on(view), await servers.on(view).for(place.file), place),
+    importsIn: (file) => graph.importsIn(file),
+    importersOf: (files, view) => (view ? new Graph(snapshot.on(view)) : graph).possibleImporters(files),
+  };
+}
+
+/** What all the conventions of its language tie to a declaration. */
+export async function tiesOf(
+  snapshot: Snapshot,
+  bench: Workbench,
+  declaration: Place,
+  references: readonly Place[],
+): Promise<Required<Ties>> {
+  const subject = () => subjectAt(snapshot, declaration, references);
+  const all = await mapLimited(
+    conventionsAt(snapshot, declaration),
+    async (each) => each.tiesOf?.(bench, subject()),
+    1,
+  );
+  return {
+    uses: all.flatMap((ties) => ties?.uses ?? []),
+    linked: all.flatMap((ties) => ties?.linked ?? []),
+    gaps: all.flatMap((ties) => ties?.gaps ?? []),
+  };
+}
+
+/** Why the conventions of its language hold a declaration to its name. */
+export async function objectionsTo(
+  snapshot: Snapshot,
+  bench: Workbench,
+  declaration: Place,
+  rename: { references: readonly Place[]; newName: string; renamed: View },
+): Promise<string[]> {
+  const subject = () => subjectAt(snapshot, declaration, rename.references);
+  const ask = async ({ objectToRename }: Convention) => (await objectToRename?.(bench, subject(), rename)) ?? [];
+  return (await mapLimited(conventionsAt(snapshot, declaration), ask, 1)).flat();
+}
+
+function conventionsAt(snapshot: Snapshot, place: Place): readonly Convention[] {
+  const isNamed = snapshot.owns(place.file) && snapshot.textAt(place) !== "";
+  return (isNamed && snapshot.languageOf(place.file)?.refactorings?.conventions) || [];
+}
+
+function subjectAt(snapshot: Snapshot, place: Place, references: readonly Place[]): Subject {
+  const text = snapshot.parse(place.file);
+  return { ...text.runOf(place), name: snapshot.textAt(place), place, text, references };
+}

@@ -1,0 +1,16 @@
+import type { Convention } from "../../types.js";
+import { discovery } from "./discovery.js";
+import { doctests } from "./doctests.js";
+import { forwardedKeywords, overrideParameters } from "./keywords.js";
+import { fixtures } from "./pytest.js";
+import { attributeNames, dottedPaths } from "./strings.js";
+
+export const conventions: readonly Convention[] = [
+  fixtures,
+  dottedPaths,
+  attributeNames,
+  doctests,
+  overrideParameters,
+  forwardedKeywords,
+  discovery,
+];

@@ -1,0 +1,102 @@
+import { gapAt } from "../../workspace/gaps.js";
+import { placeKey, Source } from "../../workspace/source.js";
+import { parse, partner, type ParsedFile, type Run, type Word } from "../../workspace/syntax.js";
+import type { Convention } from "../types.js";
+import { syntax } from "./syntax.js";
+
+const DOC_LINE = /^\s*\/\/[/!] ?(?:# )?/;
+const FENCE = /^\s*(?:```|~~~)(.*)/;
+const RUST_FENCE = /^(?:rust|no_run|should_panic|edition\d+|[\s,])*$/;
+
+/** A documentation test is a crate of its own, in which rust-analyzer resolves nothing. So its text must settle it. */
+const doctests: Convention = {
+  name: "documentation tests",
+  tiesOf(bench, { text: home, start, name, references }) {
+    const files = bench.view.filesWith(name).filter((file) => file.endsWith(".rs"));
+    const known = new Set(references.map(placeKey));
+    const others = files.flatMap((file) => {
+      const text = bench.parse(file);
+      const isKnown = (word: Word) => known.has(placeKey(text.placeOf(word)));
+      return text
+        .occurrences(name)
+        .flatMap((word) => (isKnown(word) ? [] : { text, word, example: exampleAround(text, word) }));
+    });
+    const inExamples = others.flatMap(({ text, word, example }) =>
+      example ? { place: text.placeOf(word), ...example } : [],
+    );
+    if (inExamples.length === 0 || home.around("own.body", start)) return undefined;
+    const isMember = (home.around("own.members", start) ?? home.at("own.part", start)) !== undefined;
+    const hasNamesake = others.some(({ text, word }) => text.regionAt(word.start) === "code");
+    const possible = inExamples.filter(({ code, at }) => {
+      const isReceived = code.source.text[code.skipTriviaBack(at)] === ".";
+      const isBrought = code
+        .all("import")
+        .some(
+          (each) =>
+            code.words(each.start, each.end).some((word) => word.name === name) || code.textOf(each).includes("*"),
+        );
+      return isMember
+        ? code.isMember(at) || code.source.text[at + name.length] === ":"
+        : !isReceived && (code.isMember(at) || isBrought);
+    });
+    // After a dot the name may be a method of another crate's, except in the example right above the declaration.
+    const isOwnExample = ({ place }: (typeof possible)[0]) =>
+      place.file === home.source.file &&
+      home.skipTrivia(home.runOf(place).start) >= home.withDecorators(lineStart(home, start));
+    const isSure = (each: (typeof possible)[0]) =>
+      !hasNamesake &&
+      (each.code.source.text[each.code.skipTriviaBack(each.at)] !== "." ||
+        (isOwnExample(each) && home.runOf(each.place).start < start));
+    const unsure = possible.filter((each) => !isSure(each)).map(({ place }) => place);
+    const cause = (at: string) => `The documentation tests at ${at} use this name, and may mean this symbol.`;
+    return {
+      uses: possible.filter(isSure).map(({ place }) => place),
+      gaps: gapAt(unsure, "unresolved", cause, "Read them."),
+    };
+  },
+};
+
+function lineStart(text: ParsedFile, offset: number): number {
+  return text.skipTrivia(offset - text.source.pointAt(offset).character);
+}
+
+/** The code of the documentation test that a word is part of, and the word's offset in it. */
+function exampleAround(text: ParsedFile, { start }: Run): { code: ParsedFile; at: number } | undefined {
+  const { source } = text;
+  const { line, character } = source.pointAt(start);
+  const docAt = (index: number) =>
+    index >= 0 && DOC_LINE.test(source.line(index)) ? source.line(index).replace(DOC_LINE, "") : undefined;
+  if (docAt(line) === undefined || text.regionAt(start) !== "comment") return undefined;
+  const above: string[] = [];
+  for (let index = line - 1; docAt(index) !== undefined; index--) above.unshift(docAt(index)!);
+  const fences = above.flatMap((each, index) => (FENCE.test(each) ? index : []));
+  if (fences.length % 2 === 0 || !RUST_FENCE.test(FENCE.exec(above[fences.at(-1)!]!)![1]!)) return undefined;
+  const rest: string[] = [];
+  for (let index = line; !FENCE.test(docAt(index) ?? "```"); index++) rest.push(docAt(index)!);
+  const lead = ["fn main() {", ...above.slice(fences.at(-1)! + 1), ""].join("\n");
+  const code = parse(Source.fromText(source.file, `${lead}${rest.join("\n")}\n}`), syntax);
+  const at = lead.length + character - (source.line(line).length - docAt(line)!.length);
+  return code.regionAt(at) === "code" ? { code, at } : undefined;
+}
+
+function attributesOf(text: ParsedFile, start: number): string {
+  return text.source.text.slice(text.withDecorators(start), start);
+}
+
+const externalNames: Convention = {
+  name: "names that serde, clap or the linker use",
+  objectToRename(_bench, { text, start, name }) {
+    if (name === "main" && text.at("own.function", start)) return "A program starts at `main`.";
+    if (/\bno_mangle\b/.test(attributesOf(text, lineStart(text, start))))
+      return `\`${name}\` is exported to other programs by this name.`;
+    const [part, data] = [partner(text.at("own.part", start), "own.whole"), text.around("own.data", start)];
+    const derived =
+      part &&
+      data &&
+      /\b(Serialize|Deserialize|Parser|Args|Subcommand|ValueEnum)\b/.exec(attributesOf(text, data.start))?.[0];
+    if (!derived || /\b(rename|long|name) *=|\b(skip|flatten)\b/.test(attributesOf(text, part.start))) return undefined;
+    return `Its type derives ${derived}, so \`${name}\` is also a name outside the program. Give it that name in an attribute first.`;
+  },
+};
+
+export const conventions: readonly Convention[] = [doctests, externalNames];

@@ -1,0 +1,125 @@
+import path from "node:path";
+import { listed } from "../../base/words.js";
+import { diagnose } from "../../client/diagnostics.js";
+import { displayPlace } from "../../workspace/gaps.js";
+import { partner, type ParsedFile } from "../../workspace/syntax.js";
+import type { Convention, Workbench } from "../types.js";
+import { namesIn } from "./imports/specifiers.js";
+import { modules } from "./modules.js";
+import { JAVASCRIPT, SOURCE, stemOf } from "./paths.js";
+
+function parsedWith(bench: Workbench, name: string): ParsedFile[] {
+  return bench.view.filesWith(name).flatMap((file) => (SOURCE.test(file) ? bench.parse(file) : []));
+}
+
+function inFolder(folder: string, file: string): string {
+  return path.join(path.dirname(file), folder, path.basename(file));
+}
+
+/** Jest and Vitest take a module's stand-in from `__mocks__` beside it or from a factory, and keep snapshots by its name. */
+const mocks: Convention = {
+  name: "mocks and snapshots",
+  movesWith: ({ from, to }) => [
+    ...[...new Set([path.extname(from), ".ts", ".js"])].map((extension) => ({
+      from: inFolder("__mocks__", stemOf(from)) + extension,
+      to: inFolder("__mocks__", stemOf(to)) + (extension === path.extname(from) ? path.extname(to) : extension),
+    })),
+    { from: `${inFolder("__snapshots__", from)}.snap`, to: `${inFolder("__snapshots__", to)}.snap` },
+  ],
+  tiesOf(bench, { name, place, text: home, start, references }) {
+    const texts = parsedWith(bench, name);
+    const manual = texts.filter(({ source }) => stemOf(source.file) === stemOf(inFolder("__mocks__", place.file)));
+    const mocking = texts.filter(({ source }) => /[mM]ock(Module)?\s*[(<]/.test(source.text));
+    if (manual.length + mocking.length === 0 || !isTopLevel(home, start)) return undefined;
+    const linked = manual.flatMap((text) =>
+      text
+        .occurrences(name)
+        .flatMap((word) =>
+          text.at("declaration.name", word.start) && isTopLevel(text, word.start) ? text.placeOf(word) : [],
+        ),
+    );
+    const uses = mocking.flatMap((text) =>
+      text.all("own.factory").flatMap((factory) => {
+        const keys = text
+          .occurrences(name)
+          .filter(
+            ({ start: at }) =>
+              factory.start <= at && at < factory.end && text.keyForm(at) && isOutermost(text, factory.start, at),
+          );
+        if (keys.length === 0) return [];
+        const mocked = namesIn(text, text.textOf(text.unquoted(partner(factory, "own.mocked")!)));
+        const exporters = new Set(references.map(({ file }) => file));
+        const isOurs = [...exporters].some((file) => modules.namesOf(bench.view, file).includes(mocked[0]!));
+        return isOurs ? keys.map((word) => text.placeOf(word)) : [];
+      }),
+    );
+    return { linked, uses };
+  },
+};
+
+function isTopLevel(text: ParsedFile, name: number): boolean {
+  const declaration = partner(text.at("declaration.name", name), "declaration");
+  return (
+    declaration !== undefined &&
+    !text.around("import.deferred", name) &&
+    !text.around("declaration", declaration.start - 1)
+  );
+}
+
+/** Whether a key lies in no object but one, counting from an offset. */
+function isOutermost(text: ParsedFile, from: number, key: number): boolean {
+  return text.all("key.holder", from, key).filter(({ end }) => key < end).length === 1;
+}
+
+/**
+ * An object may lack an optional member and may have more than it is asked for, so the two can part with no error. In
+ * a draft the old name stays beside the new, with a type that nothing fits. The compiler then faults each meeting.
+ */
+const optionalMembers: Convention = {
+  name: "objects that supply an optional member",
+  async objectToRename(bench, { name, place, text: home, start }, { newName, renamed }) {
+    const isKey = home.at("key", start) !== undefined;
+    const isDeclared = (home.at("declaration.member", start) ?? home.at("own.optional", start)) !== undefined;
+    if (!isKey && !isDeclared) return undefined;
+    const files = renamed.filesWith(name).filter((file) => SOURCE.test(file));
+    const keeps = (text: ParsedFile) =>
+      text
+        .occurrences(name)
+        .some(({ start: at }) =>
+          home.at("own.optional", start)
+            ? (text.keyForm(at) ?? text.at("key", at) ?? text.at("declaration.name", at))
+            : text.at("own.optional", at),
+        );
+    const holders = files.filter((file) => keeps(bench.parse(file, renamed)));
+    const text = bench.parse(place.file, renamed);
+    const word = text
+      .wordsOnLine(place.start.line)
+      .find((each) => each.name === newName && (text.at("key", each.start) ?? text.at("declaration.name", each.start)));
+    if (holders.length === 0 || !word || JAVASCRIPT.test(place.file)) return undefined;
+
+    const at = text.around("declaration", word.start)?.start ?? word.start;
+    const probe = isKey
+      ? { at: word.start, text: `${name}: { ${MARK}: true }, ` }
+      : { at, text: `${name}?: { ${MARK}: true }; ` };
+    const draft = renamed.with([
+      [place.file, text.source.withEdits([{ range: text.source.place(probe.at, probe.at), newText: probe.text }])],
+    ]);
+    const near = [...new Set([place.file, ...holders, ...bench.importersOf(holders, draft)])].filter((file) =>
+      SOURCE.test(file),
+    );
+    const { found } = await diagnose(await bench.server(place.file, draft), near);
+    const meetings = [...found].flatMap(([file, all]) =>
+      all.flatMap(({ message, range }) =>
+        JSON.stringify(message).includes(MARK) && JSON.stringify(message).includes(`'${name}'`)
+          ? displayPlace(bench.root, { file, ...range })
+          : [],
+      ),
+    );
+    if (meetings.length === 0) return undefined;
+    return `At ${listed(meetings)}, \`${name}\` meets a member of that name which one side has as optional, and they would part with no error. Give the object a type, so that both are renamed.`;
+  },
+};
+
+const MARK = "__polylsp_parted__";
+
+export const conventions: readonly Convention[] = [mocks, optionalMembers];
