@@ -97,12 +97,24 @@ export function sourcesOf(name: CorpusName, directory = corpus(name)): string[] 
     .sort();
 }
 
+/** The directory into which Cargo has unpacked a crate. */
+export function crate(name: string, version: string): string {
+  const directory = path.join(benchCache, "crates", name);
+  fs.mkdirSync(directory, { recursive: true });
+  const manifest = `[package]\nname = "fetch"\nversion = "1.0.0"\nedition = "2021"\n[lib]\npath = "lib.rs"\n`;
+  fs.writeFileSync(path.join(directory, "Cargo.toml"), `${manifest}[dependencies]\n${name} = "=${version}"\n`);
+  const { packages } = JSON.parse(run(directory, "cargo", "metadata", "--quiet", "--format-version=1")) as {
+    packages: { name: string; manifest_path: string }[];
+  };
+  return path.dirname(packages.find((each) => each.name === name)!.manifest_path);
+}
+
 export function run(cwd: string, command: string, ...args: string[]): string {
   return execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).trim();
 }
 
-function unpack(archive: string, directory: string): void {
+export function unpack(archive: string, directory: string): void {
   fs.mkdirSync(directory, { recursive: true });
-  extract({ file: archive, cwd: directory, strip: 1, sync: true });
+  extract({ file: archive, cwd: directory, strip: 1, sync: true, preserveOwner: false });
   fs.rmSync(archive);
 }

@@ -12,7 +12,7 @@ export interface Complaint {
   message: string;
 }
 
-const TSC = fileURLToPath(new URL("../node_modules/typescript/bin/tsc", import.meta.url));
+export const TSC = fileURLToPath(new URL("../node_modules/typescript/bin/tsc", import.meta.url));
 
 const CHECKERS: Record<CorpusName, { command: () => string[]; complaint: RegExp }> = {
   viem: {
@@ -49,7 +49,7 @@ export function judge(name: CorpusName, directory: string): Complaint[] {
   return complaints;
 }
 
-function pyright(): string {
+export function pyright(): string {
   const prefix = path.join(benchCache, "pyright");
   const script = path.join(prefix, "node_modules/pyright/index.js");
   if (!fs.existsSync(script)) run(benchCache, "npm", "install", "--silent", "--prefix", prefix, "pyright@1.1.414");

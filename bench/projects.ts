@@ -6,7 +6,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Toolkit } from "polylsp";
 import { provideServer, testCache } from "../test/support/servers.js";
-import { benchCache, run } from "./corpora.js";
+import { benchCache, crate, run } from "./corpora.js";
 import { shuffled } from "./sample.js";
 
 const built = new URL("../dist/index.js", import.meta.url).href;
@@ -135,17 +135,6 @@ function compiles(root: string, { builds }: Published): boolean {
       );
     return status === 0;
   });
-}
-
-/** The directory into which Cargo has unpacked a crate. */
-function crate(name: string, version: string): string {
-  const directory = fresh("fetch");
-  const manifest = `[package]\nname = "fetch"\nversion = "1.0.0"\nedition = "2021"\n[lib]\npath = "lib.rs"\n`;
-  fs.writeFileSync(path.join(directory, "Cargo.toml"), `${manifest}[dependencies]\n${name} = "=${version}"\n`);
-  const { packages } = JSON.parse(run(directory, "cargo", "metadata", "--quiet", "--format-version=1")) as {
-    packages: { name: string; manifest_path: string }[];
-  };
-  return path.dirname(packages.find((each) => each.name === name)!.manifest_path);
 }
 
 function fresh(name: string): string {
