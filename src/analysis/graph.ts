@@ -32,6 +32,7 @@ const facts = new WeakMap<Source, Facts>();
 export class Graph {
   readonly #importers = new Map<string, Pick<Edge, "importer" | "via">[]>();
   readonly #names = new Map<string, string[]>();
+  readonly #imports = new Map<string, (Import & { targets: string[] })[]>();
   #files: string[] | undefined;
   #byPattern: string[] | undefined;
 
@@ -57,6 +58,10 @@ export class Graph {
 
   /** A file's imports, each with the files that it may lead to. One by an alias that is unlike the path leads to none. */
   importsIn(file: string): (Import & { targets: string[] })[] {
+    return remember(this.#imports, file, () => this.#resolveImports(file));
+  }
+
+  #resolveImports(file: string): (Import & { targets: string[] })[] {
     const { snapshot } = this;
     const language = snapshot.languageOf(file);
     const imports = this.#factsOf(file).imports ?? language?.modules?.importsOf?.(snapshot.parse(file)) ?? [];

@@ -61,6 +61,8 @@
 (argument_list (_) @own.argument)
 (keyword_argument name: (_) @own.keyword)
 (dictionary_splat) @own.splat
+(type) @own.annotation
+[(pair key: (string) @own.key) (assignment left: (subscript subscript: (string) @own.key))]
 
 ; What happens as a module is loaded.
 (function_definition body: (_) @import.deferred)

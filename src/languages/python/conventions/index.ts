@@ -1,6 +1,8 @@
 import type { Convention } from "../../types.js";
+import { registrations } from "./decorators.js";
 import { discovery } from "./discovery.js";
 import { doctests } from "./doctests.js";
+import { unknownBases } from "./inheritance.js";
 import { forwardedKeywords, overrideParameters } from "./keywords.js";
 import { fixtures } from "./pytest.js";
 import { attributeNames, dottedPaths } from "./strings.js";
@@ -12,5 +14,7 @@ export const conventions: readonly Convention[] = [
   doctests,
   overrideParameters,
   forwardedKeywords,
+  unknownBases,
+  registrations,
   discovery,
 ];

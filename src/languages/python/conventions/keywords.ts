@@ -1,22 +1,30 @@
 import { mapLimited } from "../../../base/async.js";
 import { gapAt } from "../../../workspace/gaps.js";
 import { placeKey, type Place } from "../../../workspace/source.js";
-import type { ParsedFile } from "../../../workspace/syntax.js";
+import type { ParsedFile, Run } from "../../../workspace/syntax.js";
 import { standsFor } from "../../stand-in.js";
 import type { Convention, Subject, Workbench } from "../../types.js";
 import * as python from "./structure.js";
+
+const CONSTRUCTOR = /^__(init|new)__$/;
 
 /** A caller of a method may reach any override, so all must call a parameter the same. */
 export const overrideParameters: Convention = {
   name: "the parameters of overrides and overloads",
   async tiesOf(bench, { text, start, name }) {
     const owner = python.ownerOfParameter(text, start);
-    if (!owner || name === "self" || /^__(init|new)__$/.test(owner.name.name)) return undefined;
+    if (!owner || name === "self") return undefined;
     const namesakes = python
       .everywhere(bench, owner.name.name)
       .filter((each) => each.text.at("own.name", each.word.start));
     if (namesakes.length < 2) return undefined;
-    const family = new Set((await bench.references(text.placeOf(owner.name))).found.map(placeKey));
+    // A subclass's constructor owes nothing to its base's, but the overloads of one constructor are one.
+    const classOf = (offset: number) => python.definitionsAround(text, offset)[1]?.start;
+    const overloads = namesakes.filter((each) => each.text === text && classOf(each.word.start) === classOf(start));
+    const members = CONSTRUCTOR.test(owner.name.name)
+      ? overloads.map(({ word }) => text.placeOf(word))
+      : (await bench.references(text.placeOf(owner.name))).found;
+    const family = new Set(members.map(placeKey));
     const linked = namesakes.flatMap(({ text: other, word }) => {
       if (!family.has(placeKey(other.placeOf(word)))) return [];
       const parameters = python.parametersOf(other, python.definitionOf({ text: other, start: word.start })!);
@@ -40,7 +48,9 @@ export const forwardedKeywords: Convention = {
       .everywhere(bench, subject.name)
       .filter(({ text, word }) => !known.has(placeKey(text.placeOf(word))));
     const keywords = others.filter(({ text, word }) => text.at("own.keyword", word.start));
-    const strings = others.filter(({ text, word }) => python.isWholeString(text, word));
+    const strings = others.filter(
+      ({ text, word }) => python.isWholeString(text, word) && text.at("own.key", word.start - 1),
+    );
     if (keywords.length + strings.length === 0) return undefined;
 
     const callers = (await bench.references(subject.text.placeOf(callable.name))).found;
@@ -50,13 +60,16 @@ export const forwardedKeywords: Convention = {
       const call = python.callAround(text, word.start);
       const [callee = "", first] = [call?.callee?.name, call?.args[0]];
       if (!call || !first) return false;
+      const isCallee = (place: Place) => place.file === text.source.file && text.runOf(place).end === call.callee?.end;
+      // A decorator may have hidden the parameters from the server.
+      if (callers.some(isCallee)) return true;
       const isFirst = (place: Place) => place.file === text.source.file && text.runOf(place).end === first.end;
       if (callee === "partial" && callers.some(isFirst)) return true;
       const receiver = callee === "_replace" && text.source.text.slice(call.start, call.callee!.start - 1);
       const copied = callable.isClass && (COPIES.test(callee) ? text.textOf(first) : receiver);
       if (copied && !text.at("own.keyword", receiver ? -1 : first.start))
         return standsFor(bench, subject, text, { ...call, lead: `(${copied}).` });
-      return isSpread || callers.some((place) => isArgumentOf(text, call, place)) ? undefined : false;
+      return isSpread ? undefined : false;
     };
     const verdicts = await mapLimited(keywords, judge, 1);
     const where = (verdict: boolean | undefined) =>
@@ -71,10 +84,10 @@ export const forwardedKeywords: Convention = {
 function callableOf({ text, start }: Subject): python.Definition | undefined {
   const [inner, outer] = python.definitionsAround(text, start);
   if (!text.at("own.parameter", start)) return inner?.isClass && !text.at("own.name", start) ? inner : undefined;
-  return /^__(init|new)__$/.test(inner?.name.name ?? "") ? outer : inner;
+  return CONSTRUCTOR.test(inner?.name.name ?? "") ? outer : inner;
 }
 
-/** Whether something calls it with `**`, or a decorator stands between it and its callers. */
+/** Whether something calls it with `**`, or hands it on as a value, to be called from where no server can tell. */
 async function takesSpread(
   bench: Workbench,
   subject: Subject,
@@ -95,17 +108,22 @@ async function takesSpread(
     subject.text
       .occurrences("cls")
       .some(({ end }) => callable.start < end && end < callable.end && isSpreadAt(subject.text, end));
-  const isWrapped = !callable.isClass && callable.decorators.length > 0;
+  const isValueAt = (text: ParsedFile, run: Run) =>
+    text.regionAt(run.start) === "code" &&
+    !text.isCall(run) &&
+    !text.inImportOrExport(run.start) &&
+    text.source.text[run.end] !== "." &&
+    !(
+      text.at("own.name", run.start) ??
+      text.around("own.annotation", run.start) ??
+      text.around("supertype", run.start)
+    ) &&
+    !/^is(instance|subclass)$/.test(python.callAround(text, run.start)?.callee?.name ?? "");
   return (
     byOwnClass ||
-    isWrapped ||
     [...callers, ...constructors].some((place) => {
       const text = bench.parse(place.file);
-      return isSpreadAt(text, text.runOf(place).end);
+      return isSpreadAt(text, text.runOf(place).end) || isValueAt(text, text.runOf(place));
     })
   );
-}
-
-function isArgumentOf(text: ParsedFile, { args }: python.Call, place: Place): boolean {
-  return place.file === text.source.file && args.some(({ end }) => end === text.runOf(place).end);
 }

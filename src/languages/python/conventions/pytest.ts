@@ -6,6 +6,7 @@ import type { Convention, Subject, Ties, Workbench } from "../../types.js";
 import * as python from "./structure.js";
 
 const FIXTURE = /^(yield_)?fixture$/;
+const TEST_MODULE = /^test_|_test\.py$/;
 /** The calls that take the names of fixtures or of a test's parameters, as strings. */
 const BY_STRING = /^(usefixtures|getfixturevalue|parametrize|lazy_fixture|lf)$/;
 
@@ -110,14 +111,24 @@ function isRenamed(text: ParsedFile, { decorators }: python.Definition): boolean
   );
 }
 
-/** A conftest.py serves its directory, a test module itself and its importers, and any other module may be a plug-in. */
-function isInScope(bench: Workbench, fixture: Mention, { text, word }: Mention): boolean {
+/**
+ * A conftest.py serves its directory, and any module that is no test may be a plug-in. A test module serves those that
+ * it shares classes or fixtures with, by an import in either direction.
+ */
+function isInScope(bench: Workbench, fixture: Mention, { text }: Mention): boolean {
   const [home, { file }] = [fixture.text.source.file, text.source];
   if (path.basename(home) === "conftest.py") return isInside(path.dirname(home), file);
-  if (home === file || !/^test_|_test\.py$/.test(path.basename(home))) return true;
-  const takesAll =
-    text.all("import.all").length > 0 || text.occurrences(word.name).some(({ start }) => text.inImportOrExport(start));
-  return takesAll && bench.importsIn(file).some(({ targets }) => targets.includes(home));
+  return !TEST_MODULE.test(path.basename(home)) || importsTests(bench, file, home) || importsTests(bench, home, file);
+}
+
+function importsTests(bench: Workbench, file: string, target: string): boolean {
+  const reached = new Set([file]);
+  for (const each of reached) {
+    if (each === target) return true;
+    const imported = bench.importsIn(each).flatMap(({ targets }) => targets);
+    for (const other of imported) if (TEST_MODULE.test(path.basename(other))) reached.add(other);
+  }
+  return false;
 }
 
 /** Whether a string stands in a `parametrize` of a parameter's function, of its class, or of its whole module. */
