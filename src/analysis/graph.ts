@@ -94,8 +94,9 @@ export class Graph {
     const { view } = this.snapshot;
     const own = this.#textFiles().filter((file) => this.snapshot.languageOf(file)?.id === language.id);
     const { namesOf, dependenciesOf } = language.modules ?? {};
-    if (namesOf) return own.filter((file) => isInside(root, file));
-    if (!dependenciesOf) return own;
+    // Where one server has all the projects, any of them may take in a file of another.
+    if (language.servers[0].servesAnyRoot || (!namesOf && !dependenciesOf)) return own;
+    if (!dependenciesOf) return own.filter((file) => isInside(root, file));
     const others = new Set(own.map((file) => this.rootOf(language, file)));
     const roots = new Set([root]);
     for (const reached of roots) {

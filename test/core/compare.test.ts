@@ -4,6 +4,7 @@ import type { Finding } from "../../src/analysis/diagnostics.js";
 import { carriedOver, type Change } from "../../src/edits/carry.js";
 import { Source } from "../../src/workspace/source.js";
 import type { View } from "../../src/workspace/view.js";
+import { fakeServer } from "../support/processes.js";
 import { project, TSCONFIG } from "../support/project.js";
 import { snapshotOf } from "./support.js";
 
@@ -158,4 +159,17 @@ test("a comment or a string put anywhere changes no answer", async () => {
     expect(await answersFor(new Map(added))).toEqual(plain);
   };
   await fc.assert(fc.asyncProperty(additions, holds), { seed: 12, numRuns: 25 });
+});
+
+test("a verification that runs out of time is partial, and its write is refused", async () => {
+  const made = project(
+    { "tsconfig.json": TSCONFIG, "a.ts": "export const a = 1;\n" },
+    { servers: { typescript: fakeServer("never-checks") }, timeoutMs: 8000 },
+  );
+  const code = 'await lsp.writeFile("a.ts", "export const a = 2;")';
+  await expect(made.lsp({ action: "execute", code, apply_edits: true })).rejects.toMatchObject({
+    code: "incomplete",
+    message: expect.stringContaining("The verification did not finish"),
+  });
+  expect(made.read("a.ts")).toBe("export const a = 1;\n");
 });

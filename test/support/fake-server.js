@@ -17,6 +17,7 @@ connection.onRequest(async (method, { textDocument, position }) => {
     process.exit(3);
   }
   if (fault === "stalls") return new Promise(() => {});
+  if (fault === "never-checks" && method.endsWith("/diagnostic")) return new Promise(() => {});
   if (fault === "logs") await new Promise((resolve) => process.stderr.write("log line\n".repeat(600_000), resolve));
   const range = { start: position, end: { ...position, character: position?.character + 5 } };
   if (method.endsWith("/hover")) return { contents: "héllo 世界 🎉" };

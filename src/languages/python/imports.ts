@@ -54,8 +54,9 @@ export function statementsIn(text: ParsedFile): Statement[] {
 
 /** The modules that a file imports: each package on the way, and each name that may be a module. */
 export function importsOf(text: ParsedFile): Import[] {
-  return statementsIn(text).flatMap(({ from, names, start, end }) =>
-    names.flatMap(({ name }): Import[] => {
+  return statementsIn(text).flatMap(({ from, names }) =>
+    names.flatMap(({ name, ...item }): Import[] => {
+      const { start, end } = from ?? item;
       const dots = from?.name.search(/[^.]|$/) ?? 0;
       const base = dots > 0 ? path.join(text.source.file, "../".repeat(dots - 1), "..") : undefined;
       const parts = [from?.name ?? "", name === "*" ? "" : name].join(".").split(".").filter(Boolean);

@@ -185,6 +185,8 @@
 (program [(if_statement) (for_statement) (for_in_statement) (while_statement) (try_statement)] @effect)
 ((program (expression_statement) @effect) (#not-match? @effect "^([\"']|(module\\.)?exports\\b|namespace\\b|[A-Z][A-Za-z]*\\.(prototype|displayName)\\b)"))
 (export_statement) @own.export
+[(property_signature name: (_) @own.field) (public_field_definition name: (_) @own.field)]
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @own.field)
 [(property_signature name: (_) @own.optional "?") (method_signature name: (_) @own.optional "?") (public_field_definition name: (_) @own.optional "?")]
 [(for_in_statement "of") (array (spread_element)) (arguments (spread_element))] @own.iteration
 (call_expression

@@ -1,7 +1,9 @@
 import path from "node:path";
+import { mapLimited } from "../../base/async.js";
 import { listed } from "../../base/words.js";
 import { diagnose } from "../../client/diagnostics.js";
-import { displayPlace } from "../../workspace/gaps.js";
+import { displayPlace, gapAt } from "../../workspace/gaps.js";
+import { placeKey } from "../../workspace/source.js";
 import { partner, type ParsedFile } from "../../workspace/syntax.js";
 import type { Convention, Workbench } from "../types.js";
 import { namesIn } from "./imports/specifiers.js";
@@ -120,6 +122,33 @@ const optionalMembers: Convention = {
   },
 };
 
+const COMPARES =
+  /\b(?:deep(?:Strict)?Equal|to(?:Strict)?Equal|toMatchObject|partialDeepStrictEqual)\b|\.deep\.|\.eql\(/;
+
+/** A test may compare a whole object with a literal that has no type, and so lists the names of its members. */
+const comparedObjects: Convention = {
+  name: "literals that tests compare objects with",
+  async tiesOf(bench, { name, text: home, start, place, references }) {
+    const tests = parsedWith(bench, name).filter(({ source }) => COMPARES.test(source.text));
+    if (tests.length === 0 || isTopLevel(home, start)) return undefined;
+    const isData = (home.at("own.field", start) ?? home.at("key", start) ?? home.at("member", start)) !== undefined;
+    const importers = isData ? bench.importersOf([place.file]) : [];
+    const near = new Set([...importers, ...bench.importersOf(importers.slice(0, 100))]);
+    const known = new Set(references.map(placeKey));
+    const keys = tests
+      .filter(({ source }) => near.has(source.file))
+      .flatMap((text) =>
+        text.occurrences(name).flatMap((word) => (text.at("key", word.start) ? text.placeOf(word) : [])),
+      );
+    const untyped = await mapLimited(
+      keys.filter((key) => !known.has(placeKey(key))),
+      async (key) => ((await bench.definitionsAt(key)).every((each) => placeKey(each) === placeKey(key)) ? [key] : []),
+    );
+    const cause = (at: string) => `The keys at ${at} have no type, and a test there may compare them with this member.`;
+    return { gaps: gapAt(untyped.flat(), "unresolved", cause, "Read them.") };
+  },
+};
+
 const MARK = "__polylsp_parted__";
 
-export const conventions: readonly Convention[] = [mocks, optionalMembers];
+export const conventions: readonly Convention[] = [mocks, comparedObjects, optionalMembers];
