@@ -141,7 +141,7 @@ test("1,200 call sites in 300 files, and 300 symbols that match a query, are all
 });
 
 describe.each(["references", "diagnostics", "hover"] as const)("%s with a failing server", (action) => {
-  const call = (fault: "dies" | "stalls", timeoutMs?: number) => {
+  const call = (fault: "dies" | "never-checks" | "stalls", timeoutMs?: number) => {
     const own = project(typescript.files, { servers: { typescript: fakeServer(fault) }, timeoutMs });
     return action === "diagnostics" ? own.lsp({ action, file: "a.ts" }) : own.lsp({ action, ...own.cursor });
   };

@@ -55,6 +55,8 @@ export const forwardedKeywords: Convention = {
 
     const callers = (await bench.references(subject.text.placeOf(callable.name))).found;
     const isSpread = await takesSpread(bench, subject, callable, callers);
+    // A dictionary becomes keywords only by a `**`.
+    const takesKeys = isSpread && callers.some(({ file }) => bench.parse(file).all("own.splat").length > 0);
     const judge = async ({ text, word }: (typeof keywords)[0]) => {
       if ((await bench.definitionsAt(text.placeOf(word))).length > 0) return false;
       const call = python.callAround(text, word.start);
@@ -69,12 +71,12 @@ export const forwardedKeywords: Convention = {
       const copied = callable.isClass && (COPIES.test(callee) ? text.textOf(first) : receiver);
       if (copied && !text.at("own.keyword", receiver ? -1 : first.start))
         return standsFor(bench, subject, text, { ...call, lead: `(${copied}).` });
-      return isSpread ? undefined : false;
+      return (callee === "dict" ? takesKeys : isSpread) ? undefined : false;
     };
     const verdicts = await mapLimited(keywords, judge, 1);
     const where = (verdict: boolean | undefined) =>
       keywords.flatMap(({ text, word }, index) => (verdicts[index] === verdict ? text.placeOf(word) : []));
-    const keys = isSpread ? strings.map(({ text, word }) => text.placeOf(word)) : [];
+    const keys = takesKeys ? strings.map(({ text, word }) => text.placeOf(word)) : [];
     const cause = (at: string) => `The keywords or keys at ${at} may reach \`${subject.name}\` through \`**kwargs\`.`;
     return { uses: where(true), gaps: gapAt([...where(undefined), ...keys], "unresolved", cause, "Read them.") };
   },
