@@ -2,6 +2,7 @@ import path from "node:path";
 import { LspError } from "../../base/errors.js";
 import { isInside } from "../../base/paths.js";
 import { feed } from "../../base/process.js";
+import { gapAt } from "../../workspace/gaps.js";
 import type { ParsedFile, Run } from "../../workspace/syntax.js";
 import { loadedBy, loadsCode, runsCode } from "../loading.js";
 import { Splices } from "../splices.js";
@@ -30,21 +31,27 @@ export async function organizeImports(bench: Workbench, file: string): Promise<R
     const [first, last] = [source.pointAt(statement.start), source.pointAt(statement.end)];
     for (const line of [first.line, last.line + 1]) marks.insert(file, source.offsetAt({ line, character: 0 }), SPLIT);
   }
-  const marked = marks.applied().read(file).text.replaceAll("\r\n", "\n");
+  const marked = marks.applied().read(file).text;
   const fixed = await ruffFixes(bench, file, `${marked}\n${KEEP}[${kept.join(", ")}]\n`);
   // ruff spaces the imports from the lines that it was shown, so each block ends as it did before.
-  const blocks = marked.split(SPLIT);
+  const split = SPLIT.replace("\n", source.eol);
+  const blocks = marked.split(split);
   const result = fixed
     .slice(0, fixed.lastIndexOf(KEEP))
-    .split(SPLIT)
+    .split(split)
     .map((block, index) => {
       const old = blocks[index] ?? "";
       const isEmptied = block.trim() === "" && old.trim() !== "";
       return isEmptied ? "" : block.trimEnd() + old.slice(old.trimEnd().length);
     })
     .join("");
-  if (result === source.text.replaceAll("\r\n", "\n")) return { view: bench.view };
-  return { view: bench.view.with([[file, source.withText(result.replaceAll("\n", source.eol))]]) };
+  // ruff fixes nothing in a file that it cannot parse, and does not say so.
+  const errors = result === source.text ? text.all("error").map((each) => text.placeOf(each)) : [];
+  const cause = (at: string) => `There is a syntax error at ${at}, so the imports were left as they are.`;
+  return {
+    view: bench.view.with([[file, source.withText(result)]]),
+    gaps: gapAt(errors, "gave_up", cause, "Fix that first."),
+  };
 }
 
 /** An import is needed without a use if it is the package's interface, is remarked on, runs code, or serves others. */
