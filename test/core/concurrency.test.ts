@@ -52,20 +52,32 @@ test("a read does not wait for a transaction, and never sees its draft", async (
 test("a read does not wait for a script that spins", async () => {
   const made = project(FILES);
   const stop = new AbortController();
-  const spinning = made.lsp({ action: "execute", code: "for (;;);" }, { signal: stop.signal }).catch((error: unknown) => error);
+  const spinning = made
+    .lsp({ action: "execute", code: "for (;;);" }, { signal: stop.signal })
+    .catch((error: unknown) => error);
   expect(await made.lsp({ action: "references", symbol: "rate" })).toMatchObject({ count: 3, complete: true });
   stop.abort();
   expect(await spinning).toMatchObject({ code: "cancelled" });
 });
 
 test("reads are answered while a preview is verified, and both are right", async () => {
-  const users = Array.from({ length: 150 }, (_, index) => [`u${index}.ts`, 'import { rate } from "./tax";\nexport const n: number = rate;\n']);
+  const users = Array.from({ length: 150 }, (_, index) => [
+    `u${index}.ts`,
+    'import { rate } from "./tax";\nexport const n: number = rate;\n',
+  ]);
   const made = project({ ...FILES, ...(Object.fromEntries(users) as Record<string, string>) });
   const events: string[] = [];
-  const preview = made.lsp({ action: "replace_symbol", file: "tax.ts", symbol: "rate", text: 'export const rate = "";' });
+  const preview = made.lsp({
+    action: "replace_symbol",
+    file: "tax.ts",
+    symbol: "rate",
+    text: 'export const rate = "";',
+  });
   void preview.finally(() => events.push("verified"));
   while (!events.includes("verified")) {
-    events.push((await made.lsp({ action: "hover", file: "cart.ts", symbol: "total" })).contents.includes("1") ? "disk" : "draft");
+    events.push(
+      (await made.lsp({ action: "hover", file: "cart.ts", symbol: "total" })).contents.includes("1") ? "disk" : "draft",
+    );
   }
   expect([...new Set(events)]).toEqual(["disk", "verified"]);
   expect((await preview).verification.new_errors).toHaveLength(150);
@@ -74,8 +86,14 @@ test("reads are answered while a preview is verified, and both are right", async
 test("writes that are planned at once all land", async () => {
   const made = project(FILES);
   const names = { rate: "levy", other: "another", total: "sum" };
-  const renames = Object.entries(names).map(([symbol, new_name]) => made.lsp({ action: "rename", symbol, new_name, apply_edits: true }));
-  const script = made.lsp({ action: "execute", code: 'await lsp.writeFile("tax.ts", "// Tax.\\n" + await lsp.readFile("tax.ts"))', apply_edits: true });
+  const renames = Object.entries(names).map(([symbol, new_name]) =>
+    made.lsp({ action: "rename", symbol, new_name, apply_edits: true }),
+  );
+  const script = made.lsp({
+    action: "execute",
+    code: 'await lsp.writeFile("tax.ts", "// Tax.\\n" + await lsp.readFile("tax.ts"))',
+    apply_edits: true,
+  });
   await Promise.all([...renames, script]);
   expect(made.read("tax.ts")).toBe("// Tax.\nexport const levy = 1;\nexport const another = 2;\n");
   expect(made.read("cart.ts")).toBe('import { levy } from "./tax";\nexport const sum = levy;\n');

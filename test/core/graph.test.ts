@@ -79,7 +79,12 @@ test("Python modules are reached by absolute, relative and star imports", async 
     "tests/test_tax.py": "def test():\n    import shop.tax as levy\n",
     "tests/test_other.py": "# import shop.tax\ntax = 1\n",
   };
-  expect(await reached(files)).toEqual(["src/shop/cart.py", "src/shop/sub/deep.py", "src/shop/tax.py", "tests/test_tax.py"]);
+  expect(await reached(files)).toEqual([
+    "src/shop/cart.py",
+    "src/shop/sub/deep.py",
+    "src/shop/tax.py",
+    "tests/test_tax.py",
+  ]);
 });
 
 test("a Go file reaches its package, and the packages of any module that import that", async () => {
@@ -138,10 +143,14 @@ test("a header reaches what includes it, through other headers", async () => {
 });
 
 test("a build file reaches the project that it describes", async () => {
-  expect(await reached({ "a/go.mod": "module a\n", "a/a.go": "package a\n", "b/go.mod": "module b\n", "b/b.go": "package b\n" })).toEqual([
-    "a/a.go",
-    "a/go.mod",
-  ]);
+  expect(
+    await reached({
+      "a/go.mod": "module a\n",
+      "a/a.go": "package a\n",
+      "b/go.mod": "module b\n",
+      "b/b.go": "package b\n",
+    }),
+  ).toEqual(["a/a.go", "a/go.mod"]);
 });
 
 test("each file that the compiler newly faults after a random edit was in the impact", async () => {
@@ -161,7 +170,9 @@ test("each file that the compiler newly faults after a random edit was in the im
     return style === 2 ? `~/${plain}` : way.startsWith("..") ? way : way ? `./${way}` : ".";
   };
   const config = JSON.parse(TSCONFIG) as { compilerOptions: object };
-  const tsconfig = JSON.stringify({ compilerOptions: { ...config.compilerOptions, types: [], lib: ["es2022"], paths: { "~/*": ["./*"] } } });
+  const tsconfig = JSON.stringify({
+    compilerOptions: { ...config.compilerOptions, types: [], lib: ["es2022"], paths: { "~/*": ["./*"] } },
+  });
   const link = fc.record({ to: fc.nat(), form: fc.nat(LINKS.length - 1), style: fc.nat(2) });
   let faultedElsewhere = 0;
   const holds = async (links: { to: number; form: number; style: number }[], victim: number, renames: boolean) => {
@@ -169,11 +180,15 @@ test("each file that the compiler newly faults after a random edit was in the im
     PATHS.forEach((file, index) => {
       const { to, form, style } = links[index]!;
       files[file] = index === 0 ? "export const value = 1;" : LINKS[form]!(specifier(file, PATHS[to % index]!, style));
-      files[`use${index}.ts`] = `import { value } from "./${file.replace(/ts$/, "js")}";\nexport const n: number = value;`;
+      files[`use${index}.ts`] =
+        `import { value } from "./${file.replace(/ts$/, "js")}";\nexport const n: number = value;`;
     });
     const made = project(files);
     const faulted = () => {
-      const { stdout } = spawnSync(bundledCompiler()!.command, ["--pretty", "false"], { cwd: made.root, encoding: "utf8" });
+      const { stdout } = spawnSync(bundledCompiler()!.command, ["--pretty", "false"], {
+        cwd: made.root,
+        encoding: "utf8",
+      });
       return [...new Set(stdout.match(/^\S+\.ts(?=\()/gm))];
     };
     expect(faulted()).toEqual([]);

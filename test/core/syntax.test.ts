@@ -23,17 +23,12 @@ const SAMPLES: [file: string, comment: string, text: string, roles: string][] = 
     "import, name, string, name, comment, member call, string",
   ],
   ["a.tsx", "//", "const view = <p title='pay'>don't pay {pay()}</p>;\nshop.pay;\n", "string, comment, call, member"],
-  [
-    "a.py",
-    "#",
-    'from b import pay\n# Done.\npay()\ntext = f"pay {cart.pay}"\n',
-    "import, call, string, member",
-  ],
+  ["a.py", "#", 'from b import pay\n# Done.\npay()\ntext = f"pay {cart.pay}"\n', "import, call, string, member"],
   ["a.go", "//", "package a\nvar s = `pay /*`\nfunc f() {\n\tpay()\n\tcart.pay()\n}\n", "string, call, member call"],
   [
     "a.rs",
     "//",
-    "use b::pay;\nfn f<'a>(x: &'a str) {\n    /* /* */ pay */\n    let s = r#\"pay\"#;\n    cart.pay();\n    println!(\"{}\", pay());\n}\n",
+    'use b::pay;\nfn f<\'a>(x: &\'a str) {\n    /* /* */ pay */\n    let s = r#"pay"#;\n    cart.pay();\n    println!("{}", pay());\n}\n',
     "import, comment, string, member call, call",
   ],
   [
@@ -42,12 +37,7 @@ const SAMPLES: [file: string, comment: string, text: string, roles: string][] = 
     'import static b.B.pay;\nclass A {\n  char c = \'"\';\n  void f() {\n    pay("pay");\n    int n = cart.pay;\n  }\n}\n',
     "import, call, string, member",
   ],
-  [
-    "a.cpp",
-    "//",
-    'int n = 1\'000;\nvoid f() {\n  pay(R"(pay ")");\n  cart->pay();\n}\n',
-    "call, string, member call",
-  ],
+  ["a.cpp", "//", 'int n = 1\'000;\nvoid f() {\n  pay(R"(pay ")");\n  cart->pay();\n}\n', "call, string, member call"],
   ["a.rb", "#", 'text = "pay #{cart.pay}"\nwords = %w[pay]\npay\n', "string, member call, string, call"],
   ["a.php", "//", "<?php\nuse B\\pay;\n$cart->pay('pay');\npay();\n", "import, member call, string, call"],
   ["a.lua", "--", "local s = [[pay]]\n--[==[ pay ]==]\ncart:pay()\npay 'x'\n", "string, comment, member call, call"],
@@ -68,7 +58,9 @@ describe.each(SAMPLES)("%s", (file, comment, text, expected) => {
 
   test("a comment of any text at the end of any line changes no role", () => {
     const pieces = ['"', "'", "`", "/*", "*/", ".", "(", "${", "import ", "[[", "<a>", "->", "é😀", " "];
-    const remark = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((parts) => ` ${comment} ${parts.join("")}`);
+    const remark = fc
+      .array(fc.constantFrom(...pieces), { maxLength: 5 })
+      .map((parts) => ` ${comment} ${parts.join("")}`);
     const lines = text.split("\n");
     const remarks = fc.array(fc.option(remark, { nil: "" }), { minLength: lines.length, maxLength: lines.length });
     const holds = (added: string[]) => {
@@ -80,7 +72,8 @@ describe.each(SAMPLES)("%s", (file, comment, text, expected) => {
 });
 
 test("a component's scripts and expressions are code, and its prose is not", () => {
-  const vue = '<script setup>\nimport { pay } from "./b";\n</script>\n<template><p :a="pay()">pay {{ cart.pay }}</p></template>';
+  const vue =
+    '<script setup>\nimport { pay } from "./b";\n</script>\n<template><p :a="pay()">pay {{ cart.pay }}</p></template>';
   const svelte = '<script>\nimport { pay } from "./b";\n</script>\n<p a={pay()}>pay {cart.pay}</p>';
   for (const file of [parsed("A.vue", vue), parsed("A.svelte", svelte)]) {
     expect(roles(file)).toEqual(["import", "call", "comment", "member"]);
@@ -88,7 +81,10 @@ test("a component's scripts and expressions are code, and its prose is not", () 
 });
 
 test("in fixed-form Fortran, the first column can start a comment", () => {
-  expect(roles(parsed("a.f", "C     pay\n      program p\n      call pay()\n      end\n"))).toEqual(["comment", "call"]);
+  expect(roles(parsed("a.f", "C     pay\n      program p\n      call pay()\n      end\n"))).toEqual([
+    "comment",
+    "call",
+  ]);
 });
 
 test("text from a parse error on is unknown, and so is all text without a grammar", () => {
