@@ -4,12 +4,11 @@ import { groupBy } from "../../base/collections.js";
 import { RequestRefused } from "../../client/channel.js";
 import type { Client } from "../../client/client.js";
 import { diagnoseEach } from "../../client/diagnostics.js";
-import type { Diagnosed, Driver } from "../../client/types.js";
+import type { Driver } from "../../client/types.js";
 import { gapAt, type Gap } from "../../workspace/gaps.js";
 import { Source } from "../../workspace/source.js";
 import { parse } from "../../workspace/syntax.js";
 import { View } from "../../workspace/view.js";
-import { installedPackage } from "./binary.js";
 import type { Config } from "./config.js";
 import { layoutOf, type Layout } from "./layout.js";
 import { equivalentOf, laxityFor, majorFor, obstacleIn } from "./legacy.js";
@@ -67,33 +66,17 @@ export function tscDriver(client: Client): Driver {
     return shown.files.has(file) ? pushed.map((each) => ({ ...each, range: { start: top, end: top } })) : pushed;
   };
 
-  const gapsOf = (view: View, config: Config, files: string[], found: Diagnosed["found"]): Gap[] => {
+  const gapsOf = (view: View, config: Config, files: string[]): Gap[] => {
     if (!shown.files.has(config.file)) return faultsOf(config);
     const obstacle = obstacleIn(view, config);
     const remedy = "Install the project's own TypeScript, so that typescript-language-server can serve it.";
-    // Each version has its own libraries and inference, so only the project's own can say that an error is real.
-    const own = installedPackage(path.dirname(config.file), "typescript");
-    const differing = gapAt(
-      own && own.major < 7
-        ? [...files, config.file].filter((file) => found.get(file)?.some(({ severity }) => severity === 1))
-        : [],
-      "unchecked",
-      (names) =>
-        `The errors in ${names} are those of TypeScript 7, and the project's ${own?.version} may not have them all.`,
-      "Run its own compiler, or choose `--server typescript=typescript-language-server`.",
-    );
     const lax = files.flatMap((file) => {
       const what = laxityFor(layoutOf(view), config, () => parse(view.read(file), syntax));
       const cause = (names: string) =>
         `The project's TypeScript has stricter rules than 7 for ${what}, as in ${names}.`;
       return gapAt(what ? [file] : [], "unchecked", cause, "Run its own compiler to be sure.");
     });
-    return [
-      ...faultsOf(config),
-      ...gapAt(obstacle ? [config.file] : [], "project", `${obstacle}.`, remedy),
-      ...lax,
-      ...differing,
-    ];
+    return [...faultsOf(config), ...gapAt(obstacle ? [config.file] : [], "project", `${obstacle}.`, remedy), ...lax];
   };
 
   return {
@@ -147,7 +130,7 @@ export function tscDriver(client: Client): Driver {
       for (const file of files.filter(isConfig))
         if (configDiagnostics(file).length > 0) found.set(file, configDiagnostics(file));
       const owned = groupBy(sources, (file) => layout.ownerOf(file));
-      return { found, gaps: [...owned].flatMap(([config, own]) => (config ? gapsOf(view, config, own, found) : [])) };
+      return { found, gaps: [...owned].flatMap(([config, own]) => (config ? gapsOf(view, config, own) : [])) };
     },
   };
 }
