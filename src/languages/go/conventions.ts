@@ -5,13 +5,12 @@ import { displayPlace, gapAt } from "../../workspace/gaps.js";
 import { placeKey } from "../../workspace/source.js";
 import { partner, type ParsedFile } from "../../workspace/syntax.js";
 import { words } from "../common.js";
-import type { Convention, Workbench } from "../types.js";
+import { parsedWith } from "../search.js";
+import type { Convention } from "../types.js";
+
+const SOURCE = /\.go$/;
 
 const isExported = (name: string) => /^\p{Lu}/u.test(name);
-
-function parsedWith(bench: Workbench, name: string): ParsedFile[] {
-  return bench.view.filesWith(name).flatMap((file) => (file.endsWith(".go") ? bench.parse(file) : []));
-}
 
 /** `ExampleF`, `ExampleT_M` and either with a `_suffix` document what they name, and `go vet` holds them to it. */
 const examples: Convention = {
@@ -75,7 +74,7 @@ const assertedInterfaces: Convention = {
         file.occurrences(typeName!).some((word) => file.around("own.asserted", word.start));
       return (
         holder.around("own.asserted", offset) !== undefined ||
-        (typeName !== undefined && parsedWith(bench, typeName).some(assertsIt))
+        (typeName !== undefined && parsedWith(bench, typeName, SOURCE).some(assertsIt))
       );
     };
     const keepsName = ({ source }: ParsedFile, offset: number) => {
@@ -83,7 +82,7 @@ const assertedInterfaces: Convention = {
       return renamed.find(source.file)?.line(line) === source.line(line);
     };
     const named = (capture: "own.required" | "own.method") =>
-      parsedWith(bench, name).flatMap((holder) =>
+      parsedWith(bench, name, SOURCE).flatMap((holder) =>
         holder.all(capture).flatMap((run) => (holder.textOf(run) === name ? { holder, run } : [])),
       );
     const asserted = named("own.required").filter(({ holder, run }) => isAsserted(holder, run.start));

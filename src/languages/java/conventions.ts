@@ -2,14 +2,14 @@ import path from "node:path";
 import { gapAt } from "../../workspace/gaps.js";
 import { partner, type ParsedFile, type Run } from "../../workspace/syntax.js";
 import { words } from "../common.js";
+import { parsedWith } from "../search.js";
 import type { Convention, Workbench } from "../types.js";
 
 /** The annotations of JUnit and TestNG whose strings name a member, as `name` or as `package.Class#name`. */
 const NAMING = /^@(?:\w+\.)*(MethodSource|FieldSource|EnabledIf|DisabledIf)\b|\bdependsOnMethods\b/;
 
 function stringsWith(bench: Workbench, name: string): { text: ParsedFile; word: Run }[] {
-  const texts = bench.view.filesWith(name).flatMap((file) => (file.endsWith(".java") ? bench.parse(file) : []));
-  return texts.flatMap((text) =>
+  return parsedWith(bench, name, /\.java$/).flatMap((text) =>
     text.occurrences(name).flatMap((word) => (text.regionAt(word.start) === "string" ? { text, word } : [])),
   );
 }

@@ -1,6 +1,7 @@
 import { gapAt } from "../../workspace/gaps.js";
 import { placeKey, Source } from "../../workspace/source.js";
 import { parse, partner, type ParsedFile, type Run, type Word } from "../../workspace/syntax.js";
+import { parsedWith } from "../search.js";
 import type { Convention } from "../types.js";
 import { syntax } from "./syntax.js";
 
@@ -12,10 +13,8 @@ const RUST_FENCE = /^(?:rust|no_run|should_panic|edition\d+|[\s,])*$/;
 const doctests: Convention = {
   name: "documentation tests",
   tiesOf(bench, { text: home, start, name, references }) {
-    const files = bench.view.filesWith(name).filter((file) => file.endsWith(".rs"));
     const known = new Set(references.map(placeKey));
-    const others = files.flatMap((file) => {
-      const text = bench.parse(file);
+    const others = parsedWith(bench, name, /\.rs$/).flatMap((text) => {
       const isKnown = (word: Word) => known.has(placeKey(text.placeOf(word)));
       return text
         .occurrences(name)

@@ -5,14 +5,11 @@ import { diagnose } from "../../client/diagnostics.js";
 import { displayPlace, gapAt } from "../../workspace/gaps.js";
 import { placeKey } from "../../workspace/source.js";
 import { partner, type ParsedFile } from "../../workspace/syntax.js";
-import type { Convention, Workbench } from "../types.js";
+import { parsedWith } from "../search.js";
+import type { Convention } from "../types.js";
 import { namesIn } from "./imports/specifiers.js";
 import { modules } from "./modules.js";
 import { JAVASCRIPT, SOURCE, stemOf } from "./paths.js";
-
-function parsedWith(bench: Workbench, name: string): ParsedFile[] {
-  return bench.view.filesWith(name).flatMap((file) => (SOURCE.test(file) ? bench.parse(file) : []));
-}
 
 function inFolder(folder: string, file: string): string {
   return path.join(path.dirname(file), folder, path.basename(file));
@@ -29,7 +26,7 @@ const mocks: Convention = {
     { from: `${inFolder("__snapshots__", from)}.snap`, to: `${inFolder("__snapshots__", to)}.snap` },
   ],
   tiesOf(bench, { name, place, text: home, start, references }) {
-    const texts = parsedWith(bench, name);
+    const texts = parsedWith(bench, name, SOURCE);
     const manual = texts.filter(({ source }) => stemOf(source.file) === stemOf(inFolder("__mocks__", place.file)));
     const mocking = texts.filter(({ source }) => /[mM]ock(Module)?\s*[(<]/.test(source.text));
     if (manual.length + mocking.length === 0 || !isTopLevel(home, start)) return undefined;
@@ -129,7 +126,7 @@ const COMPARES =
 const comparedObjects: Convention = {
   name: "literals that tests compare objects with",
   async tiesOf(bench, { name, text: home, start, place, references }) {
-    const tests = parsedWith(bench, name).filter(({ source }) => COMPARES.test(source.text));
+    const tests = parsedWith(bench, name, SOURCE).filter(({ source }) => COMPARES.test(source.text));
     if (tests.length === 0 || isTopLevel(home, start)) return undefined;
     const isData = (home.at("own.field", start) ?? home.at("key", start) ?? home.at("member", start)) !== undefined;
     const importers = isData ? bench.importersOf([place.file]) : [];

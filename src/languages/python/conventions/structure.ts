@@ -1,4 +1,5 @@
 import { partner, type ParsedFile, type Run, type Word } from "../../../workspace/syntax.js";
+import { parsedWith } from "../../search.js";
 import type { Subject, Workbench } from "../../types.js";
 import { SOURCE } from "../modules.js";
 
@@ -79,11 +80,7 @@ export function pathOf({ text, start, name }: Subject): string[] | undefined {
 
 /** Every place in the project's Python where a name stands. */
 export function everywhere(bench: Workbench, name: string): { text: ParsedFile; word: Word }[] {
-  const files = bench.view.filesWith(name).filter((file) => SOURCE.test(file));
-  return files.flatMap((file) => {
-    const text = bench.parse(file);
-    return text.occurrences(name).map((word) => ({ text, word }));
-  });
+  return parsedWith(bench, name, SOURCE).flatMap((text) => text.occurrences(name).map((word) => ({ text, word })));
 }
 
 /** Whether a word is all of a string. */
