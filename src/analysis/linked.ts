@@ -24,7 +24,9 @@ export async function linkedAmong(
   const mayOverride = own.some((each) => symbols?.overrides?.test(snapshot.textAt(each)));
   const mayVary = ({ file }: Place) =>
     own.some((each) =>
-      each.file === file ? symbols?.rebinds : symbols?.declareAlike?.(snapshot.view, each.file, file),
+      each.file === file
+        ? symbols?.rebinds
+        : symbols?.declareAlike?.(snapshot.view, each.file, file, snapshot.textAt(each)),
     );
   if (!candidates.some((each) => mayOverride || mayVary(each))) return [];
 
@@ -53,7 +55,7 @@ export function areVariants(snapshot: Snapshot, one: Declaration, other: Declara
   if (one.path.join("\n") !== other.path.join("\n")) return false;
   const { symbols } = snapshot.languageOf(one.file) ?? {};
   if (one.file === other.file) return symbols?.rebinds === true && !isNested(one) && !isNested(other);
-  return symbols?.declareAlike?.(snapshot.view, one.file, other.file) === true;
+  return symbols?.declareAlike?.(snapshot.view, one.file, other.file, one.name) === true;
 }
 
 /**

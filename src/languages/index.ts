@@ -4,7 +4,7 @@ import { svelte } from "./components/svelte.js";
 import { vue } from "./components/vue.js";
 import { cpp } from "./cpp/index.js";
 import { css } from "./css/index.js";
-import { dart } from "./dart.js";
+import { dart } from "./dart/index.js";
 import { dockerfile } from "./dockerfile.js";
 import { fortran } from "./fortran.js";
 import { gleam } from "./gleam.js";

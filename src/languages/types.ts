@@ -175,8 +175,8 @@ export interface SymbolRules {
   overrides?: RegExp;
   /** A name that one module or type declares twice is one symbol. */
   rebinds?: boolean;
-  /** Whether two files declare the same things, as a stub and its module or the variants for two platforms do. */
-  declareAlike?: (view: View, one: string, other: string) => boolean;
+  /** Whether two files mean the same by a name, as a stub and its module or the variants for two platforms do. */
+  declareAlike?: (view: View, one: string, other: string, name: string) => boolean;
   /** The compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
   checksStrings?: boolean;
   /** Rewrites a file so that its server skips no branch as meant for another platform. No position may move. */

@@ -14,3 +14,10 @@
 (cascade_selector (identifier) @member)
 ((_) @call . (selector (argument_part)))
 (label (identifier) @label)
+
+(uri (string_literal) @own.uri)
+(configurable_uri (configuration_uri)) @own.conditional
+[(library_export) (part_directive)] @own.exposes
+(program (_ (identifier) @own.type.name [(class_body) (extension_body) (enum_body)]) @own.type)
+(_ (identifier) @own.function . (type_parameters)? .
+  (formal_parameter_list (optional_formal_parameters "{" (formal_parameter (identifier) @own.parameter))))

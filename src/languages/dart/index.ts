@@ -1,12 +1,15 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { ignoreRefusal } from "../client/channel.js";
-import type { Client } from "../client/client.js";
-import type { Driver } from "../client/types.js";
-import type { View } from "../workspace/view.js";
-import { grammar, semantics, words } from "./common.js";
-import { DART_VERSION, dartSdk } from "./pins/dart.js";
-import type { Language, Start } from "./types.js";
+import { ignoreRefusal } from "../../client/channel.js";
+import type { Client } from "../../client/client.js";
+import type { Driver } from "../../client/types.js";
+import type { View } from "../../workspace/view.js";
+import { semantics } from "../common.js";
+import { DART_VERSION, dartSdk } from "../pins/dart.js";
+import type { Language, Start } from "../types.js";
+import { updateImports } from "./directives.js";
+import { syntax } from "./syntax.js";
+import { declareAlike, namedParameters } from "./variants.js";
 
 const ARGS = ["language-server", "--protocol=lsp", "--client-id=polylsp"];
 const SETTINGS = /^(pubspec\.yaml|analysis_options\.yaml|package_config\.json)$/;
@@ -38,16 +41,12 @@ export const dart: Language = {
       driver,
     },
   ],
-  syntax: {
-    grammar: grammar("dart"),
-    identifier: /[A-Za-z_$][\w$]*/,
-    keywords:
-      words(`assert break case catch class const continue default do else enum extends false final finally for if
-      in is new null rethrow return super switch this throw true try var void while with`),
-    bareMembers: true,
-  },
+  syntax,
+  symbols: { declareAlike },
   modules: { reads: /\banalysis_options\.yaml$/ },
   refactorings: {
+    conventions: [namedParameters],
+    updateImports: async ({ view }, _requested, moves) => updateImports(view, moves),
     importFix: /^Import library '[^']*'$/,
     reshaping: { extracts: { function: [/^Extract Method$/], variable: [/^Extract Local Variable$/] } },
   },
