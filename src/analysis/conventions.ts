@@ -6,23 +6,25 @@ import type { Place } from "../workspace/source.js";
 import type { View } from "../workspace/view.js";
 import { Graph } from "./graph.js";
 import { resolveName } from "./navigate.js";
+import { Variants } from "./variants.js";
 
 /** What a language's own code is given. It is told how references are found, as conventions are a part of that. */
 export function benchWith(servers: Servers, references: Workbench["references"]): Workbench {
   const { snapshot, signal } = servers;
   const graph = new Graph(snapshot);
+  const variants = new Variants(snapshot, graph);
   const server: Workbench["server"] = (file, view = snapshot.view, feature) => servers.on(view).for(file, feature);
   return {
     root: snapshot.root,
-    view: snapshot.view,
+    ...variants.reader,
     signal,
     server,
     references,
-    parse: (file, view = snapshot.view) => snapshot.on(view).parse(file),
     definitionsAt: async (place, view = snapshot.view) =>
       resolveName(snapshot.on(view), await servers.on(view).for(place.file), place),
-    importsIn: (file) => graph.importsIn(file),
     importersOf: (files, view) => (view ? new Graph(snapshot.on(view)) : graph).possibleImporters(files),
+    counterpartsOf: (declared) => variants.counterpartsOf(declared),
+    provides: (variant, declared) => variants.provides(variant, declared),
   };
 }
 

@@ -10,7 +10,7 @@ import type { Servers } from "../registry/servers.js";
 import { failureGap, gapAt, type Gap } from "../workspace/gaps.js";
 import { comparePlaces, placeKey, type Place } from "../workspace/source.js";
 import type { Word } from "../workspace/syntax.js";
-import { linkedAmong, linkedNames } from "./linked.js";
+import { boundAlike, linkedAmong, linkedNames } from "./linked.js";
 import { referencesFrom, resolveName } from "./navigate.js";
 import { occurrencesOf } from "./occurrences.js";
 import { isChecked, isLooseKey, offersSiblings, probe } from "./probe.js";
@@ -117,7 +117,10 @@ export class CrossCheck {
   async #joinLinked(declarations: readonly Place[]): Promise<Place[]> {
     const { servers, server } = this;
     const namesakes = [...this.#elsewhere.values()].flat().filter((each) => !this.#declared.has(placeKey(each)));
-    const linked = await linkedAmong(servers, server.language, declarations, uniqueBy(namesakes, placeKey));
+    const others = uniqueBy(namesakes, placeKey);
+    const linked = await linkedAmong(servers, server.language, declarations, others);
+    if (server.language.symbols?.bindsLate)
+      linked.push(...(await boundAlike(servers, [...this.#found.values()], others)));
     for (const each of linked) this.#declared.add(placeKey(each));
     this.#add(linked);
     const keys = new Set(linked.map(placeKey));

@@ -5,8 +5,10 @@ import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
 import { placeKey, placeOf, type Place } from "../workspace/source.js";
 import { partner, type ParsedFile, type Run } from "../workspace/syntax.js";
+import { resolveName } from "./navigate.js";
 import { declarationAt, isContainer, isNested, type Declaration } from "./outline.js";
 import { joiningBelow, listedAbove } from "./supertypes.js";
+import { Variants } from "./variants.js";
 
 /**
  * Those of some namesakes that are one symbol with the given declarations, though the server keeps them apart: an
@@ -28,9 +30,15 @@ export async function linkedAmong(
         ? symbols?.rebinds
         : symbols?.declareAlike?.(snapshot.view, each.file, file, snapshot.textAt(each)),
     );
-  if (!candidates.some((each) => mayOverride || mayVary(each))) return [];
+  const variants = new Variants(snapshot);
+  const mayStandIn = ({ file }: Place) =>
+    symbols?.variants && (symbols.variants.mayConcern?.(variants.reader, file) ?? true);
+  if (candidates.length === 0 || !(mayOverride || candidates.some(mayVary) || own.some(mayStandIn))) return [];
 
   const ours = await outlined(servers, own);
+  const standIns = ours.flatMap(({ file, path: [name = "", ...members] }) =>
+    variants.counterpartsOf({ file, name }).map((each) => ({ file: each.file, path: [each.name, ...members] })),
+  );
   const types = mayOverride ? ours.flatMap((each) => typeOf(each) ?? []) : [];
   const typeKeys = new Set(types.map(placeKey));
   const above = new Set((await mapLimited(types, (type) => relativesOf(servers, type))).flat().map(placeKey));
@@ -38,9 +46,13 @@ export async function linkedAmong(
   const lookUp = (await mapLimited(types, (type) => joiningBelow(servers, type))).every(Boolean)
     ? ancestorsOf
     : relativesOf;
-  const theirs = await outlined(servers, types.length > 0 ? candidates : candidates.filter(mayVary));
+  const theirs = await outlined(
+    servers,
+    candidates.filter((each) => types.length > 0 || mayVary(each) || standIns.some(({ file }) => file === each.file)),
+  );
   const linked = await mapLimited(theirs, async (other) => {
     if (ours.some((each) => areVariants(snapshot, each, other))) return [other];
+    if (standIns.some(({ file, path }) => file === other.file && isSamePath(path, other.path))) return [other];
     const type = types.length > 0 && other.name === ours[0]?.name ? typeOf(other) : undefined;
     if (!type) return [];
     const isRelated =
@@ -52,10 +64,28 @@ export async function linkedAmong(
 
 /** Whether two declarations have the same path in files that stand for one another, or in one scope that rebinds it. */
 export function areVariants(snapshot: Snapshot, one: Declaration, other: Declaration): boolean {
-  if (one.path.join("\n") !== other.path.join("\n")) return false;
+  if (!isSamePath(one.path, other.path)) return false;
   const { symbols } = snapshot.languageOf(one.file) ?? {};
   if (one.file === other.file) return symbols?.rebinds === true && !isNested(one) && !isNested(other);
   return symbols?.declareAlike?.(snapshot.view, one.file, other.file, one.name) === true;
+}
+
+/** Those of some namesakes that a reference leads to as well, where names are bound as the program runs. */
+export async function boundAlike(
+  servers: Servers,
+  references: readonly Place[],
+  namesakes: readonly Place[],
+): Promise<Place[]> {
+  const { snapshot } = servers;
+  const candidates = namesakes.filter(({ file }) => snapshot.owns(file));
+  const own = candidates.length > 0 ? references.filter(({ file }) => snapshot.owns(file)) : [];
+  const definitions = await mapLimited(own, async (use) => resolveName(snapshot, await servers.for(use.file), use));
+  const reached = new Set(definitions.flat().map(placeKey));
+  return candidates.filter((each) => reached.has(placeKey(each)));
+}
+
+function isSamePath(one: readonly string[], other: readonly string[]): boolean {
+  return one.join("\n") === other.join("\n");
 }
 
 /**

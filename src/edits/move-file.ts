@@ -20,7 +20,9 @@ export async function planMove(servers: Servers, requested: Move): Promise<Plan 
   const conventionsFor = ({ from }: Move) => snapshot.languageOf(from)?.refactorings?.conventions ?? [];
   const first = await planOneMove(servers, requested);
   let plan: Plan = first;
-  for (const move of conventionsFor(requested).flatMap(({ movesWith }) => movesWith?.(requested) ?? [])) {
+  for (const move of conventionsFor(requested).flatMap(
+    ({ movesWith }) => movesWith?.(requested, snapshot.view) ?? [],
+  )) {
     if (move.from !== move.to && plan.view.find(move.from))
       plan = chain(plan, await planOneMove(servers.on(plan.view), move));
   }

@@ -48,7 +48,7 @@ export const lua: Language = {
     keywords: words(`and break do else elseif end false for function goto if in local nil not or repeat return then
       true until while`),
   },
-  symbols: { pathOf: (name) => name.split(/[.:]/) },
+  symbols: { pathOf: (name) => name.split(/[.:]/), bindsLate: true },
   refactorings: { brokenImports },
 };
 

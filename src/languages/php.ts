@@ -44,7 +44,7 @@ export const php: Language = {
       namespace new or print private protected public readonly require return static switch throw trait try use var
       while xor yield`),
   },
-  symbols: { pathOf: (name) => [name.replace(/^\$/, "")], listsSupertypes: true },
+  symbols: { pathOf: (name) => [name.replace(/^\$/, "")], listsSupertypes: true, bindsLate: true },
 };
 
 function driver(client: Client): Driver {

@@ -177,10 +177,34 @@ export interface SymbolRules {
   rebinds?: boolean;
   /** Whether two files mean the same by a name, as a stub and its module or the variants for two platforms do. */
   declareAlike?: (view: View, one: string, other: string, name: string) => boolean;
+  variants?: VariantRules;
+  /** A name can be defined in several files, of which the one that is loaded decides. The server leads to them all. */
+  bindsLate?: boolean;
   /** The compiler can check a string, or a key, against the names of a type's members or of a module's exports. */
   checksStrings?: boolean;
   /** Rewrites a file so that its server skips no branch as meant for another platform. No position may move. */
   withAllBranches?: (file: ParsedFile) => string;
+}
+
+/** What of a workbench needs no server. */
+export type Reader = Pick<Workbench, "view" | "parse" | "importsIn">;
+
+/** What an import leads to on some platform: a module, or with `name` one thing that it exports. */
+export interface Variant {
+  file: string;
+  name?: string;
+}
+
+/** A declaration at the top level of a file. */
+export type TopLevel = Required<Variant>;
+
+/** For a language in which the platform can decide where an import leads. */
+export interface VariantRules {
+  /** A quick way to skip declarations: whether any in a file may have a variant. Default: they may. */
+  mayConcern?: (reader: Reader, file: string) => boolean;
+  /** The groups of variants that stand for one another: at least those through which a top-level name is reached. */
+  groupsFor: (reader: Reader, declared: TopLevel) => Variant[][];
+  exports: (text: ParsedFile, name: string) => boolean;
 }
 
 /** For a language that has components: files that declare a name by being there, and markup with its own spellings. */
@@ -294,6 +318,10 @@ export interface Workbench {
   importsIn: (file: string) => (Import & { targets: string[] })[];
   /** The files that may import one of some paths, in this view or another. */
   importersOf: (files: readonly string[], view?: View) => string[];
+  /** What may take the place of a declaration on another platform. */
+  counterpartsOf: (declared: TopLevel) => TopLevel[];
+  /** Whether to import a variant is to get a declaration. */
+  provides: (variant: Variant, declared: TopLevel) => boolean;
 }
 
 /** A new view. One with gaps is not applied without `force`, and one with problems fails the verification. */
@@ -335,7 +363,7 @@ export interface Convention {
   /** Why a function must keep its parameters. Its `references` are the declarations that would change with it. */
   objectToSignature?: (bench: Workbench, subject: Subject) => string | undefined | Promise<string | undefined>;
   /** The files that belong beside one that moves, and where each must go. They need not exist. */
-  movesWith?: (move: Move) => Move[];
+  movesWith?: (move: Move, view: View) => Move[];
   objectToMove?: (move: Move) => string | undefined;
 }
 

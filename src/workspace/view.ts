@@ -77,12 +77,13 @@ export class View {
     return this.#overlaid(this.workspace.words.searchable()).filter((file) => !this.overlay.get(file)?.binary);
   }
 
-  /** The files that hold `word` as a whole word, sorted. */
-  filesWith(word: string): string[] {
+  /** The files that hold `word` as a whole word, sorted. Those that fail `isWanted` are not searched. */
+  filesWith(word: string, isWanted: (file: string) => boolean = () => true): string[] {
     const { words } = this.workspace;
     const [exact, anyCase] = [wholeWord(word), wholeWord(word, true)];
     return this.#overlaid(words.candidates(word)).filter(
-      (file) => (this.find(file)?.text.search(words.ignoresCase(file) ? anyCase : exact) ?? -1) !== -1,
+      (file) =>
+        isWanted(file) && (this.find(file)?.text.search(words.ignoresCase(file) ? anyCase : exact) ?? -1) !== -1,
     );
   }
 

@@ -36,5 +36,6 @@ export const bash: Language = {
     },
   ],
   syntax,
+  symbols: { bindsLate: true },
   refactorings: { updateImports: async ({ view }, _requested, moves) => ({ view, gaps: sourcingGaps(view, moves) }) },
 };

@@ -64,16 +64,21 @@ export function importsOf(text: ParsedFile): Import[] {
   return statementsIn(text).flatMap(({ from, names }) =>
     names.flatMap(({ name, ...item }): Import[] => {
       const { start, end } = from ?? item;
-      const dots = from?.name.search(/[^.]|$/) ?? 0;
-      const base = dots > 0 ? path.join(text.source.file, "../".repeat(dots - 1), "..") : undefined;
-      const parts = [from?.name ?? "", name === "*" ? "" : name].join(".").split(".").filter(Boolean);
-      const ways = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
-      const modules = base === undefined ? ways : [base, ...ways.map((way) => path.join(base, way))];
+      const modules = modulesOnWay(text, from?.name, name);
       return modules.map((module, index) => {
         return { start, end, name: module, passes: name === "*" && index === modules.length - 1 ? "names" : undefined };
       });
     }),
   );
+}
+
+/** The modules that one item of an import may pass through, outermost first. Its name, unless `*`, counts as the last. */
+export function modulesOnWay({ source }: ParsedFile, from = "", name: string): string[] {
+  const dots = from.search(/[^.]|$/);
+  const base = dots > 0 ? path.join(source.file, "../".repeat(dots - 1), "..") : undefined;
+  const parts = [from, name === "*" ? "" : name].join(".").split(".").filter(Boolean);
+  const ways = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+  return base === undefined ? ways : [base, ...ways.map((way) => path.join(base, way))];
 }
 
 /** Whether a module's own code binds a name at its top level. */

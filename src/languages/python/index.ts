@@ -18,6 +18,7 @@ import { signatures } from "./signatures.js";
 import { syntax } from "./syntax.js";
 import { tyServer } from "./ty.js";
 import { usage } from "./usage.js";
+import { variants } from "./variants.js";
 
 export const python: Language = {
   id: "python",
@@ -43,6 +44,7 @@ export const python: Language = {
     overrides: /^(?!__)/,
     rebinds: true,
     declareAlike: (_view, one, other) => `${one}i` === other || `${other}i` === one,
+    variants,
     checksStrings: true,
     withAllBranches,
   },

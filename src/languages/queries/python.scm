@@ -68,6 +68,7 @@
 (keyword_argument name: (_) @own.keyword)
 (dictionary_splat) @own.splat
 (type) @own.annotation
+[(if_statement) (try_statement) (match_statement)] @own.branching
 [(pair key: (string) @own.key) (assignment left: (subscript subscript: (string) @own.key))]
 
 ; What happens as a module is loaded.

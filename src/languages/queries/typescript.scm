@@ -195,3 +195,24 @@
 (method_definition name: (property_identifier) @own.method)
 (pair key: (property_identifier) @own.method value: [(function_expression) (arrow_function)])
 (assignment_expression left: (member_expression property: (_) @own.method) right: [(function_expression) (arrow_function)])
+
+; A choice among modules.
+(ternary_expression
+  [
+    (call_expression arguments: (arguments . (string) @own.option))
+    (member_expression object: (call_expression arguments: (arguments . (string) @own.option)))
+    (await_expression (call_expression arguments: (arguments . (string) @own.option)))
+  ]) @own.conditional
+(ternary_expression alternative: (ternary_expression)) @own.conditional
+(assignment_expression
+  left: (_) @own.loaded.into
+  right: [
+    (call_expression arguments: (arguments . (string) @own.loaded))
+    (member_expression object: (call_expression arguments: (arguments . (string) @own.loaded)))
+    (await_expression (call_expression arguments: (arguments . (string) @own.loaded)))
+  ]) @own.assignment
+(lexical_declaration
+  "let"
+  (variable_declarator name: (identifier) @own.loaded.into value: (call_expression arguments: (arguments . (string) @own.loaded))))
+(variable_declaration
+  (variable_declarator name: (identifier) @own.loaded.into value: (call_expression arguments: (arguments . (string) @own.loaded))))

@@ -7,6 +7,7 @@ import { frameworksIn } from "../components/mappers.js";
 import { markup } from "../components/markup.js";
 import type { Language } from "../types.js";
 import { checking } from "./checking.js";
+import { fallbacks } from "./choices.js";
 import { conventions } from "./conventions.js";
 import { chooseServer } from "./legacy.js";
 import { declareAlike, modules } from "./modules.js";
@@ -18,6 +19,7 @@ import { syntax } from "./syntax.js";
 import { tscServer } from "./tsc.js";
 import { tsserver } from "./tsserver.js";
 import { usage } from "./usage.js";
+import { platformFiles, variants } from "./variants.js";
 
 export const typescript: Language = {
   id: "typescript",
@@ -57,13 +59,13 @@ export const typescript: Language = {
         }
       : chooseServer(project),
   syntax,
-  symbols: { listsSupertypes: true, declareAlike, checksStrings: true },
+  symbols: { listsSupertypes: true, declareAlike, variants, checksStrings: true },
   modules,
   markup,
   checking,
   usage,
   refactorings: {
-    conventions: [...conventions, namesInMarkup],
+    conventions: [...conventions, platformFiles, fallbacks, namesInMarkup],
     reshaping,
     proofs,
     signatures,

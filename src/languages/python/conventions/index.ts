@@ -1,4 +1,5 @@
 import type { Convention } from "../../types.js";
+import { alternativeImports } from "../variants.js";
 import { registrations } from "./decorators.js";
 import { discovery } from "./discovery.js";
 import { doctests } from "./doctests.js";
@@ -10,6 +11,7 @@ import { attributeNames, dottedPaths, listedAttributes } from "./strings.js";
 
 export const conventions: readonly Convention[] = [
   fixtures,
+  alternativeImports,
   dottedPaths,
   attributeNames,
   lateAttributes,

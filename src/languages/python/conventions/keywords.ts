@@ -3,7 +3,7 @@ import { gapAt } from "../../../workspace/gaps.js";
 import { placeKey, type Place } from "../../../workspace/source.js";
 import type { ParsedFile, Run } from "../../../workspace/syntax.js";
 import { standsFor } from "../../stand-in.js";
-import type { Convention, Subject, Workbench } from "../../types.js";
+import type { Convention, Subject, TopLevel, Workbench } from "../../types.js";
 import * as python from "./structure.js";
 
 const CONSTRUCTOR = /^__(init|new)__$/;
@@ -18,11 +18,8 @@ export const overrideParameters: Convention = {
       .everywhere(bench, owner.name.name)
       .filter((each) => each.text.at("own.name", each.word.start));
     if (namesakes.length < 2) return undefined;
-    // A subclass's constructor owes nothing to its base's, but the overloads of one constructor are one.
-    const classOf = (offset: number) => python.definitionsAround(text, offset)[1]?.start;
-    const overloads = namesakes.filter((each) => each.text === text && classOf(each.word.start) === classOf(start));
     const members = CONSTRUCTOR.test(owner.name.name)
-      ? overloads.map(({ word }) => text.placeOf(word))
+      ? constructorsLike(bench, text, start, namesakes)
       : (await bench.references(text.placeOf(owner.name))).found;
     const family = new Set(members.map(placeKey));
     const linked = namesakes.flatMap(({ text: other, word }) => {
@@ -33,6 +30,23 @@ export const overrideParameters: Convention = {
     return { linked };
   },
 };
+
+/** A subclass's constructor owes nothing to its base's. Its overloads are one with it, as are its class's variants'. */
+function constructorsLike(
+  bench: Workbench,
+  text: ParsedFile,
+  inside: number,
+  namesakes: readonly { text: ParsedFile; word: Run }[],
+): Place[] {
+  const own = python.definitionsAround(text, inside)[1];
+  const counterparts = own ? bench.counterpartsOf({ file: text.source.file, name: own.name.name }) : [];
+  return namesakes.flatMap(({ text: other, word }) => {
+    const isCounterpart = ({ file, name }: TopLevel) =>
+      file === other.source.file && name === python.definitionsAround(other, word.start)[1]?.name.name;
+    const isOverload = other === text && python.definitionsAround(text, word.start)[1]?.start === own?.start;
+    return isOverload || counterparts.some(isCounterpart) ? other.placeOf(word) : [];
+  });
+}
 
 /** These copy their first argument, or their receiver, with the fields that the keywords name. */
 const COPIES = /^(replace|evolve)$/;

@@ -1,0 +1,56 @@
+import type { Reader, TopLevel, Variant } from "../languages/types.js";
+import type { Snapshot } from "../registry/snapshot.js";
+import { Graph } from "./graph.js";
+
+/** Where the platform decides which of several modules an import leads to, a server follows one of them at most. */
+export class Variants {
+  readonly reader: Reader;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    graph = new Graph(snapshot),
+  ) {
+    this.reader = {
+      view: snapshot.view,
+      parse: (file, view = snapshot.view) => snapshot.on(view).parse(file),
+      importsIn: (file) => graph.importsIn(file),
+    };
+  }
+
+  /** What may take the place of a declaration on another platform. Some of these files only hand the name on. */
+  counterpartsOf(declared: TopLevel): TopLevel[] {
+    return (this.#rulesFor(declared.file)?.groupsFor(this.reader, declared) ?? [])
+      .filter((group) => group.some((variant) => this.provides(variant, declared)))
+      .flat()
+      .flatMap(({ file, name = declared.name }) => this.#exporters(file, name).map((each) => ({ file: each, name })))
+      .filter(({ file, name }) => file !== declared.file || name !== declared.name);
+  }
+
+  /** Whether to import a variant is to get a declaration. */
+  provides(variant: Variant, { file, name }: TopLevel): boolean {
+    return (variant.name ?? name) === name && this.#exporters(variant.file, name).includes(file);
+  }
+
+  /** The files that export a name, among a module and those that it takes the name from. */
+  #exporters(module: string, name: string): string[] {
+    const reached = new Set([module]);
+    const exporters: string[] = [];
+    for (const file of reached) {
+      const text = this.snapshot.parse(file);
+      const isExported = this.#rulesFor(file)?.exports(text, name);
+      if (isExported) exporters.push(file);
+      const words = isExported ? text.occurrences(name) : [];
+      const naming = words.flatMap(({ start }) => text.around("import", start) ?? []);
+      if (naming.length + text.all("import.all").length === 0) continue;
+      for (const { start, passes, targets } of this.reader.importsIn(file)) {
+        const isSource = passes === "names" || naming.some((each) => each.start <= start && start < each.end);
+        if (isSource) for (const target of targets) reached.add(target);
+      }
+    }
+    return exporters;
+  }
+
+  #rulesFor(file: string) {
+    return this.snapshot.languageOf(file)?.symbols?.variants;
+  }
+}

@@ -1,0 +1,239 @@
+// Modules that stand for one another, of which the platform picks one and a server follows one.
+import { describe, expect, test } from "vitest";
+import { bash } from "../conformance/bash.fixture.js";
+import { optionsFor } from "../conformance/conform.js";
+import type { Fixture } from "../conformance/fixture.js";
+import { lua } from "../conformance/lua.fixture.js";
+import { php } from "../conformance/php.fixture.js";
+import { tryOut } from "../languages/support.js";
+import { project, renamed } from "../support/project.js";
+
+const tsconfig = (options: object) => JSON.stringify({ compilerOptions: { strict: true, ...options } });
+const BUNDLED = { module: "esnext", moduleResolution: "bundler", noEmit: true };
+const script = (cursor = "") => `export function ${cursor}«speed»() {\n  return 1;\n}\n`;
+const python = (cursor = "") => `def ${cursor}«speed»():\n    return 1\n`;
+const importing = (specifier: string) => `import { «speed» } from "${specifier}";\n\nconsole.log(«speed»());\n`;
+const STRANGERS = { "stranger.py": "def speed():\n    return 0\n" };
+
+const barrels = (node: string, web: string) => ({
+  "package.json": JSON.stringify({
+    name: "shop",
+    type: "module",
+    exports: { ".": { browser: "./dist/web/index.js", default: "./dist/node/index.js" } },
+  }),
+  "tsconfig.json": tsconfig({ module: "nodenext", outDir: "dist", rootDir: "src" }),
+  "src/node/index.ts": 'export * from "./link.js";\n',
+  "src/web/index.ts": 'export { Link } from "./wire.js";\n',
+  "src/node/link.ts": node,
+  "src/web/wire.ts": web,
+});
+const loaders = (choice: string) => ({
+  "package.json": "{}",
+  "win.js": "exports.«speed» = () => 1;\n",
+  "sun.js": "exports.«speed» = () => 2;\n",
+  "unix.js": "exports.‸«speed» = () => 3;\n",
+  "stranger.js": "exports.speed = () => 4;\n",
+  "main.js": `${choice}\nimpl.«speed»();\n`,
+  "both.js":
+    'function a() {\n  const one = require("./unix");\n}\nfunction b() {\n  const one = require("./stranger");\n}\n',
+});
+const classes = (posix: string, windows: string, use: string) => ({
+  "pyproject.toml": "",
+  "shop/__init__.py": "",
+  "shop/posix.py": `class PosixLink:\n${posix}`,
+  "shop/win/__init__.py": "from ._link import WinLink\n",
+  "shop/win/_link.py": `class WinLink:\n${windows}`,
+  "shop/main.py": `import sys
+
+if sys.platform == "win32":
+    from .win import (
+        WinLink as Link,
+    )
+else:
+    from .posix import PosixLink as Link
+
+print(${use})
+`,
+});
+
+const PROJECTS: Record<string, Record<string, string>> = {
+  "a suffix that the config does not list": {
+    "tsconfig.json": tsconfig({ ...BUNDLED, moduleSuffixes: [".ios", ""] }),
+    "link.ios.ts": script(),
+    "link.android.ts": script("‸"),
+    "main.ts": importing("./link"),
+  },
+  "a suffix in a React Native project": {
+    "package.json": '{ "dependencies": { "react-native": "*" } }',
+    "tsconfig.json": tsconfig(BUNDLED),
+    "link.ts": script("‸"),
+    "link.web.tsx": script(),
+    "main.ts": importing("./link"),
+  },
+  "a suffix in any other project is just a name": {
+    "tsconfig.json": tsconfig(BUNDLED),
+    "link.ts": script("‸"),
+    "link.web.ts": "export function speed() {}\n",
+  },
+  "a condition in `imports`, with a pattern": {
+    "package.json": JSON.stringify({
+      type: "module",
+      imports: { "#*": { node: "./node/*.js", default: "./web/*.js" } },
+    }),
+    "jsconfig.json": tsconfig({ module: "nodenext" }),
+    "node/link.js": script(),
+    "web/link.js": script("‸"),
+    "web/other.js": "export function speed() {}\n",
+    "main.js": importing("#link"),
+  },
+  "the `browser` field, in CommonJS": {
+    "package.json": JSON.stringify({ browser: { "./node": "./web.js", fs: false } }),
+    "node.js": "exports.‸«speed» = function () {};\n",
+    "web.js": "module.exports = { «speed»() {} };\n",
+    "main.js": 'require("./node").«speed»();\n',
+  },
+  "a conditional expression": loaders(
+    'const impl = process.env.A ? require("./win") : process.env.B ? require("./sun") : require("./unix");',
+  ),
+  "assignments to one variable": loaders(
+    'let impl = require("./sun");\ntry {\n  impl = require("./win");\n} catch {\n  impl = require("./unix");\n}',
+  ),
+  "a member behind conditions in `exports`, and barrels": barrels(
+    "export class Link {\n  ‸«speed»() {}\n}\n",
+    "export class Link {\n  «speed»() {}\n}\nexport class Other {\n  speed() {}\n}\n",
+  ),
+  "what variants do not export stays apart": barrels(
+    "const ‸«speed» = 1;\nexport class Link {\n  own = «speed»;\n}\n",
+    "const speed = 2;\nexport class Link {\n  own = speed;\n}\n",
+  ),
+  "a name from one module or another": {
+    ...STRANGERS,
+    "win.py": python("‸"),
+    "unix.py": python(),
+    "main.py": `import sys\n\nif sys.platform == "win32":\n    from win import «speed»\nelse:\n    from unix import «speed»\n«speed»()\n`,
+  },
+  "one module or another, under one alias": {
+    ...STRANGERS,
+    "fast.py": python(),
+    "slow.py": python("‸"),
+    "main.py": "try:\n    import fast as impl\nexcept ImportError:\n    import slow as impl\nimpl.«speed»()\n",
+  },
+  "all names of one module or another": {
+    ...STRANGERS,
+    "win.py": python(),
+    "unix.py": python("‸"),
+    "compat.py": 'import os\n\nif os.name == "nt": from win import *\nelse: from unix import *\n',
+    "main.py": "from compat import «speed»\n\n«speed»()\n",
+  },
+  "a name with an alias and an assignment in its place": {
+    "slow.py": python("‸"),
+    "a.py":
+      "try:\n    from os import getpid as «speed»\nexcept ImportError:\n    from slow import «speed»\n«speed»()\n",
+    "b.py": "try:\n    from slow import «speed»\nexcept ImportError:\n    «speed» = None\n",
+  },
+  "imports in two functions stay apart": {
+    ...STRANGERS,
+    "slow.py": python("‸"),
+    "main.py": `def a(x):\n    if x:\n        from slow import «speed»\n\n        «speed»()\n\n\ndef b(x):\n    if x:\n        from stranger import speed\n\n        speed()\n`,
+  },
+  "a method of one class or another": classes(
+    "    def ‸«speed»(self): ...\n",
+    "    def «speed»(self): ...\n",
+    "Link().«speed»()",
+  ),
+  "a keyword of one constructor or another": classes(
+    "    def __init__(self, ‸«speed»=1): ...\n",
+    "    def __init__(self, «speed»=1): ...\n",
+    "Link(«speed»=2)",
+  ),
+};
+
+describe("references and a rename", () => {
+  test.each(Object.entries(PROJECTS))("%s", async (_title, files) => {
+    const own = project(files);
+    await own.expectReferences();
+    const marked = Object.entries(files).filter(([, text]) => text.includes("«"));
+    const { files: changed, status } = await tryOut(own, { action: "rename", ...own.cursor, new_name: "pace" });
+    expect(changed).toEqual(Object.fromEntries(marked.map(([file, text]) => [file, renamed(text, "pace")])));
+    expect(status).toBe("passed");
+  });
+});
+
+test.each([
+  ["a function", python("‸"), "from _native import speed", "from slow import speed", "speed()"],
+  ["a module", python("‸"), "import _native as impl", "import slow as impl", "impl.speed()"],
+  ["a class", "class A:\n    def ‸speed(self): ...\n", "from _native import A", "from slow import A", "A().speed()"],
+])("what stands in for %s from outside the project keeps its names", async (_kind, slow, first, second, use) => {
+  const own = project({
+    "slow.py": slow,
+    "main.py": `try:\n    ${first}\nexcept ImportError:\n    ${second}\n${use}\n`,
+  });
+  await expect(own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true })).rejects.toMatchObject(
+    { code: "verification_failed", message: expect.stringContaining("in its place at main.py:2:") },
+  );
+});
+
+test("a CommonJS module that stands in for a package keeps its names", async () => {
+  const own = project({
+    "package.json": "{}",
+    "slow.js": "exports.‸speed = () => 1;\n",
+    "main.js": 'let impl = require("./slow");\nif (process.env.FAST) impl = require("native");\nimpl.speed();\n',
+  });
+  await expect(own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true })).rejects.toMatchObject(
+    {
+      code: "verification_failed",
+      message: expect.stringContaining("in its place at main.js:2:"),
+    },
+  );
+});
+
+test.each<{ fixture: Fixture; files: Record<string, string> }>([
+  {
+    fixture: lua,
+    files: {
+      ".luarc.json": "{}",
+      "win.lua": "local M = {}\nfunction M.‸«speed»() end\nreturn M\n",
+      "unix.lua": "local M = {}\nfunction M.«speed»() end\nreturn M\n",
+      "stranger.lua": "local M = {}\nfunction M.speed() end\nreturn M\n",
+      "main.lua":
+        "local impl\nif os.getenv('OS') then impl = require('win') else impl = require('unix') end\nimpl.«speed»()\n",
+    },
+  },
+  {
+    fixture: bash,
+    files: {
+      "win.sh": "‸«speed»() { echo 1; }\n",
+      "unix.sh": "«speed»() { echo 2; }\n",
+      "stranger.sh": "speed() { echo 3; }\nspeed\n",
+      "main.sh": 'if [ -n "$OS" ]; then source ./win.sh; else source ./unix.sh; fi\n«speed»\n',
+    },
+  },
+  {
+    fixture: php,
+    files: {
+      "composer.json": "{}",
+      "win.php": "<?php\nfunction ‸«speed»() {}\n",
+      "unix.php": "<?php\nfunction «speed»() {}\n",
+      "stranger.php": "<?php\nnamespace Other;\nfunction speed() {}\n",
+      "main.php": "<?php\nif (PHP_OS === 'WINNT') require 'win.php'; else require 'unix.php';\n«speed»();\n",
+    },
+  },
+])("$fixture.language: a use ties together the definitions that it may mean", async ({ fixture, files }) => {
+  const own = project(files, await optionsFor(fixture));
+  await own.expectReferences();
+  if (fixture.lacks?.includes("rename")) return;
+  await own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true });
+  for (const [file, text] of Object.entries(files)) expect(own.read(file)).toBe(renamed(text, "pace"));
+});
+
+test("a module's files for each platform move together", async () => {
+  const own = project(PROJECTS["a suffix in a React Native project"]!);
+  const before = own.read("link.ts");
+  expect((await tryOut(own, { action: "move_file", file: "link.ts", to: "net/wire.ts" })).files).toEqual({
+    "link.ts": null,
+    "link.web.tsx": null,
+    "net/wire.ts": before,
+    "net/wire.web.tsx": before,
+    "main.ts": own.read("main.ts").replace("./link", "./net/wire"),
+  });
+});
