@@ -19,16 +19,42 @@ export class Variants {
 
   /** What may take the place of a declaration on another platform. Some of these files only hand the name on. */
   counterpartsOf(declared: TopLevel): TopLevel[] {
-    return (this.#rulesFor(declared.file)?.groupsFor(this.reader, declared) ?? [])
-      .filter((group) => group.some((variant) => this.provides(variant, declared)))
-      .flat()
+    const isDefault = this.#defaultOf(declared.file) === declared.name;
+    const defaults = (group: Variant[]) =>
+      isDefault && group.some(({ file }) => file === declared.file)
+        ? group.map(({ file }) => ({ file, name: this.#defaultOf(file) }))
+        : [];
+    return this.#groupsOf(declared)
+      .flatMap((group) => [...group, ...defaults(group)])
       .flatMap(({ file, name = declared.name }) => this.#exporters(file, name).map((each) => ({ file: each, name })))
       .filter(({ file, name }) => file !== declared.file || name !== declared.name);
+  }
+
+  /** The other modules that export a declaration's name, and that are imported in the place of its whole file. */
+  modulesInPlaceOf(declared: TopLevel): string[] {
+    const others = this.#groupsOf(declared)
+      .filter((group) => group.some(({ file, name }) => file === declared.file && name === undefined))
+      .flatMap((group) => group.map(({ file }) => file));
+    const isDefault = this.#defaultOf(declared.file) === declared.name;
+    const exportsIt = (file: string) => isDefault || this.#exporters(file, declared.name).length > 0;
+    return [...new Set(others)].filter((file) => file !== declared.file && exportsIt(file));
   }
 
   /** Whether to import a variant is to get a declaration. */
   provides(variant: Variant, { file, name }: TopLevel): boolean {
     return (variant.name ?? name) === name && this.#exporters(variant.file, name).includes(file);
+  }
+
+  #groupsOf(declared: TopLevel): Variant[][] {
+    const near = this.#rulesFor(declared.file)?.groupsFor(this.reader, declared) ?? [];
+    return near.filter((group) => group.some((variant) => this.provides(variant, declared)));
+  }
+
+  /** The name of what a file exports as its default, which each variant may call as it likes. */
+  #defaultOf(file: string): string | undefined {
+    const text = this.snapshot.parse(file);
+    const [name] = text.all("export.default");
+    return name && text.textOf(name);
   }
 
   /** The files that export a name, among a module and those that it takes the name from. */

@@ -1,10 +1,14 @@
 import { foreignUseGaps } from "../analysis/foreign.js";
 import { outlineOf, type Declaration } from "../analysis/outline.js";
 import { workbenchOf } from "../analysis/references.js";
+import { Variants } from "../analysis/variants.js";
 import { mapLimited } from "../base/async.js";
 import { groupBy } from "../base/collections.js";
 import { invalid } from "../base/errors.js";
+import { listed } from "../base/words.js";
+import type { Problem } from "../languages/types.js";
 import type { Servers } from "../registry/servers.js";
+import type { Snapshot } from "../registry/snapshot.js";
 import { remarksOf } from "../workspace/gaps.js";
 import { holds } from "../workspace/source.js";
 import { checkWritable } from "./commit.js";
@@ -42,11 +46,21 @@ export async function planMoveSymbols(
       (wanted) => all.find(({ path }) => path.join() === wanted) ?? [],
     );
     const moved = await language.refactorings!.moveSymbols!(workbenchOf(current), names, to);
-    plan = chain(plan, { ...moved, ...remarksOf({ gaps }, moved) });
+    const problems = [...(moved.problems ?? []), ...names.flatMap((name) => leftVariants(current.snapshot, name))];
+    plan = chain(plan, { ...moved, problems, ...remarksOf({ gaps }, moved) });
     changesAccess ||= moved.changesAccess === true;
   }
   if (changesAccess) return plan;
   // A move changes no type, only where a name is found.
   const names = declarations.map(({ name }) => name);
   return { ...plan, names: { gone: names, added: names, topLevel: true } };
+}
+
+/** Once it is imported from its new file, every platform gets this one's version. */
+function leftVariants(snapshot: Snapshot, { file, name }: Declaration): Problem[] {
+  const others = new Variants(snapshot).modulesInPlaceOf({ file, name });
+  if (others.length === 0) return [];
+  const shown = listed(others.map((each) => snapshot.show(each)));
+  const message = `On some platforms \`${name}\` comes from ${shown} instead, which a move would end. Re-export it from here by hand.`;
+  return [{ ...snapshot.view.read(file).place(0, 0), message }];
 }

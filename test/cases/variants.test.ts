@@ -1,4 +1,5 @@
 // Modules that stand for one another, of which the platform picks one and a server follows one.
+import type { Input } from "polylsp";
 import { describe, expect, test } from "vitest";
 import { bash } from "../conformance/bash.fixture.js";
 import { optionsFor } from "../conformance/conform.js";
@@ -69,6 +70,13 @@ const PROJECTS: Record<string, Record<string, string>> = {
     "link.ts": script("‸"),
     "link.web.tsx": script(),
     "main.ts": importing("./link"),
+  },
+  "a member of default exports that have different names": {
+    "package.json": '{ "dependencies": { "react-native": "*" } }',
+    "tsconfig.json": tsconfig(BUNDLED),
+    "link.ts": "export default class Plain {\n  ‸«speed»() {}\n}\n",
+    "link.web.ts": "class Web {\n  «speed»() {}\n}\nexport default Web;\n",
+    "main.ts": 'import Link from "./link";\n\nnew Link().«speed»();\n',
   },
   "a suffix in any other project is just a name": {
     "tsconfig.json": tsconfig(BUNDLED),
@@ -224,6 +232,33 @@ test.each<{ fixture: Fixture; files: Record<string, string> }>([
   if (fixture.lacks?.includes("rename")) return;
   await own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true });
   for (const [file, text] of Object.entries(files)) expect(own.read(file)).toBe(renamed(text, "pace"));
+});
+
+test.each([
+  ["a suffix in a React Native project", "link.ts", "other.ts", "link.web.tsx"],
+  ["one module or another, under one alias", "slow.py", "other.py", "fast.py"],
+])("a declaration does not leave its variant: %s", async (title, file, to, other) => {
+  await expect(
+    project(PROJECTS[title]!).lsp({ action: "move_symbol", file, symbol: "speed", to, apply_edits: true }),
+  ).rejects.toMatchObject({ code: "verification_failed", message: expect.stringContaining(`comes from ${other}`) });
+});
+
+test.each([
+  ["a suffix in a React Native project", "link.ts", "by: number", ["link.ts", "link.web.tsx", "main.ts"]],
+  ["a name from one module or another", "unix.py", "by", ["main.py", "unix.py", "win.py"]],
+])("a signature changes in every variant: %s", async (title, file, parameters, changed) => {
+  const change = {
+    action: "change_signature",
+    file,
+    symbol: "speed",
+    parameters: [parameters],
+    values: ["by=2"],
+  } satisfies Input;
+  const own = project(PROJECTS[title]!);
+  const added = (each: string) => `speed(${each.startsWith("main") ? 2 : parameters})`;
+  expect((await tryOut(own, change)).files).toEqual(
+    Object.fromEntries(changed.map((each) => [each, own.read(each).replace("speed()", added(each))])),
+  );
 });
 
 test("a module's files for each platform move together", async () => {
