@@ -62,6 +62,23 @@ export async function linkedAmong(
   return linked.flat().map(placeOf);
 }
 
+/** The variants of a declaration that are called otherwise, and that an alias or a default export puts in its place. */
+export function variantsByOtherNames(snapshot: Snapshot, declaration: Place, references: readonly Place[]): Place[] {
+  const { file } = declaration;
+  if (!snapshot.owns(file) || !snapshot.languageOf(file)?.symbols?.variants) return [];
+  const [home, name] = [snapshot.parse(file), snapshot.textAt(declaration)];
+  if (!home.isTopLevel(snapshot.offsetOf(declaration))) return [];
+  const isDefault = home.all("export.default").some((each) => home.textOf(each) === name);
+  const hasAlias = references.some((each) => snapshot.owns(each.file) && snapshot.textAt(each) !== name);
+  const counterparts = isDefault || hasAlias ? new Variants(snapshot).counterpartsOf({ file, name }) : [];
+  return counterparts
+    .filter((each) => each.name !== name)
+    .flatMap((each) => {
+      const text = snapshot.parse(each.file);
+      return text.occurrences(each.name).flatMap((word) => (text.isTopLevel(word.start) ? text.placeOf(word) : []));
+    });
+}
+
 /** Whether two declarations have the same path in files that stand for one another, or in one scope that rebinds it. */
 export function areVariants(snapshot: Snapshot, one: Declaration, other: Declaration): boolean {
   if (!isSamePath(one.path, other.path)) return false;

@@ -10,7 +10,9 @@ import { isIdentifier } from "../workspace/syntax.js";
 import { benchWith, tiesOf } from "./conventions.js";
 import { CrossCheck, type References } from "./cross-check.js";
 import { foreignUseGaps } from "./foreign.js";
+import { variantsByOtherNames } from "./linked.js";
 import { referencesFrom, resolveName } from "./navigate.js";
+import { unlinkedVariantGaps } from "./unlinked-variants.js";
 
 export type { References };
 
@@ -44,7 +46,7 @@ export async function findReferences(
     ...found,
     references: found.references.filter(isWanted),
     quoted: found.quoted.filter((each) => isOpen(each) && isWanted(each)),
-    gaps: withPlaces([...foreign, ...found.gaps], isOpen),
+    gaps: withPlaces([...foreign, ...found.gaps, ...unlinkedVariantGaps(snapshot, place, found.references)], isOpen),
   };
 }
 
@@ -66,7 +68,7 @@ async function withTies(
 ): Promise<References> {
   const bench = workbenchOf(servers, readableReferences);
   const { uses, linked: tied, gaps } = await tiesOf(servers.snapshot, bench, declaration, found.references);
-  const linked = [...tied, ...along];
+  const linked = [...tied, ...variantsByOtherNames(servers.snapshot, declaration, found.references), ...along];
   const declarations = uniqueBy([...found.declarations, ...linked], placeKey);
   const relink = async () =>
     new CrossCheck(servers, await servers.for(declaration.file), declaration, declarations, [

@@ -24,9 +24,15 @@ export class Variants {
       isDefault && group.some(({ file }) => file === declared.file)
         ? group.map(({ file }) => ({ file, name: this.#defaultOf(file) }))
         : [];
+    const namesIn = (group: Variant[]) =>
+      group.flatMap((variant) => (this.#leadsTo(variant, declared) ? this.#namesOf(declared.name, variant.file) : []));
+    const named = (group: Variant[]) => {
+      const names = [...new Set(namesIn(group))];
+      return group.flatMap(({ file, name }) => (name ? [name] : names).map((each) => ({ file, name: each })));
+    };
     return this.#groupsOf(declared)
-      .flatMap((group) => [...group, ...defaults(group)])
-      .flatMap(({ file, name = declared.name }) => this.#exporters(file, name).map((each) => ({ file: each, name })))
+      .flatMap((group) => named([...group, ...defaults(group)]))
+      .flatMap((variant) => this.#originsOf(variant))
       .filter(({ file, name }) => file !== declared.file || name !== declared.name);
   }
 
@@ -36,7 +42,8 @@ export class Variants {
       .filter((group) => group.some(({ file, name }) => file === declared.file && name === undefined))
       .flatMap((group) => group.map(({ file }) => file));
     const isDefault = this.#defaultOf(declared.file) === declared.name;
-    const exportsIt = (file: string) => isDefault || this.#exporters(file, declared.name).length > 0;
+    const names = others.length > 0 ? this.#namesOf(declared.name, declared.file) : [];
+    const exportsIt = (file: string) => isDefault || names.some((name) => this.#exporters(file, name).length > 0);
     return [...new Set(others)].filter((file) => file !== declared.file && exportsIt(file));
   }
 
@@ -47,7 +54,13 @@ export class Variants {
 
   #groupsOf(declared: TopLevel): Variant[][] {
     const near = this.#rulesFor(declared.file)?.groupsFor(this.reader, declared) ?? [];
-    return near.filter((group) => group.some((variant) => this.provides(variant, declared)));
+    return near.filter((group) => group.some((variant) => this.#leadsTo(variant, declared)));
+  }
+
+  /** Whether to import a variant is to get a declaration, under its name or under an alias. */
+  #leadsTo({ file, name }: Variant, declared: TopLevel): boolean {
+    if (!this.provides({ file }, declared)) return false;
+    return name === undefined || this.#namesOf(declared.name, file).includes(name);
   }
 
   /** The name of what a file exports as its default, which each variant may call as it likes. */
@@ -55,6 +68,31 @@ export class Variants {
     const text = this.snapshot.parse(file);
     const [name] = text.all("export.default");
     return name && text.textOf(name);
+  }
+
+  /** A name, and the aliases that it is given on its way out of a module. */
+  #namesOf(name: string, module: string): string[] {
+    const names = new Set([name]);
+    for (const each of names) {
+      const aliases = this.#exporters(module, each).flatMap((file) => this.snapshot.parse(file).aliases());
+      for (const { original, alias } of aliases) if (original === each) names.add(alias);
+    }
+    return [...names];
+  }
+
+  /** The files that export a module's name, and those that export what it is an alias of. */
+  #originsOf(start: TopLevel): TopLevel[] {
+    const keyOf = ({ file, name }: TopLevel) => `${name} ${file}`;
+    const asked = new Map([[keyOf(start), start]]);
+    const origins: TopLevel[] = [];
+    for (const { file: module, name } of asked.values()) {
+      for (const file of this.#exporters(module, name)) {
+        origins.push({ file, name });
+        for (const { original, alias } of this.snapshot.parse(file).aliases())
+          if (alias === name) asked.set(keyOf({ file, name: original }), { file, name: original });
+      }
+    }
+    return origins;
   }
 
   /** The files that export a name, among a module and those that it takes the name from. */

@@ -5,12 +5,13 @@ import { foreignImportGaps } from "../analysis/foreign.js";
 import { searchGapsOf, workbenchOf, type Mention } from "../analysis/references.js";
 import { invalid, LspError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
-import { escapeRegExp } from "../base/words.js";
-import type { Language, Move, Refactored } from "../languages/types.js";
+import { escapeRegExp, listed } from "../base/words.js";
+import type { Language, Move, Problem, Refactored } from "../languages/types.js";
 import type { Servers } from "../registry/servers.js";
 import type { Snapshot } from "../registry/snapshot.js";
 import { remarksOf } from "../workspace/gaps.js";
 import { statIfPresent } from "../workspace/stamp.js";
+import type { View } from "../workspace/view.js";
 import { chain, type Plan } from "./plan.js";
 import { applyMoves, applySteps, movesOf, stepsOf } from "./workspace-edit.js";
 
@@ -32,7 +33,25 @@ export async function planMove(servers: Servers, requested: Move): Promise<Plan 
       return message === undefined ? [] : { ...plan.view.read(move.to).place(0, 0), message };
     }),
   );
+  problems.push(...partedVariants(snapshot, plan));
   return { ...plan, problems: [...(plan.problems ?? []), ...problems], onlyMoves: true, mentions: first.mentions };
+}
+
+/** The moved files that would no longer be loaded in the place of their variants. */
+function partedVariants(snapshot: Snapshot, { view, moves = [] }: Plan): Problem[] {
+  const destinations = new Map(moves.map(({ from, to }) => [from, to]));
+  return moves.flatMap(({ from, to }) => {
+    const conventions = snapshot.languageOf(from)?.refactorings?.conventions ?? [];
+    const variantsIn = (where: View, file: string) =>
+      conventions.flatMap(({ variantsOf }) => variantsOf?.(where, file) ?? []);
+    const parted = variantsIn(snapshot.view, from).filter(
+      (file) => !variantsIn(view, to).includes(destinations.get(file) ?? file),
+    );
+    if (parted.length === 0) return [];
+    const files = listed([...new Set(parted)].map((file) => snapshot.show(file)));
+    const message = `On another platform ${files} is loaded in the place of this file, and no longer would be.`;
+    return { ...view.read(to).place(0, 0), message };
+  });
 }
 
 async function planOneMove(servers: Servers, requested: Move): Promise<Plan & { mentions: Mention[] }> {

@@ -80,6 +80,8 @@ export interface Convention {
   objectToSignature?: (bench: Workbench, subject: Subject) => string | undefined | Promise<string | undefined>;
   /** The files that belong beside one that moves, and where each must go. They need not exist. */
   movesWith?: (move: Move, view: View) => Move[];
+  /** The files that are loaded in the place of one on other platforms. A move must not part it from them. */
+  variantsOf?: (view: View, file: string) => string[];
   objectToMove?: (move: Move) => string | undefined;
 }
 

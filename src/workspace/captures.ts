@@ -47,6 +47,8 @@ export type CaptureName =
   | "import.namespace"
   | "import.default"
   | "export.default"
+  // A name that is exported by an assignment, or a pattern whose names are exported.
+  | "export.binding"
   // One item of an import, and the name that it binds where that is not its last.
   | "import.item"
   | "import.binding"

@@ -148,6 +148,21 @@ export class ParsedFile {
     return (this.around("import", offset) ?? this.around("export", offset)) !== undefined;
   }
 
+  /** The names that imports and exports pass on under another, as in `original as alias`. */
+  aliases(): { original: string; alias: string }[] {
+    return this.all("import.alias").flatMap((alias) => {
+      const original = partner(alias, "import.name");
+      return original ? { original: this.textOf(original), alias: this.textOf(alias) } : [];
+    });
+  }
+
+  /** Whether the name at an offset is that of a declaration which lies in no other, nor in a function. */
+  isTopLevel(offset: number): boolean {
+    const declaration = partner(this.at("declaration.name", offset), "declaration");
+    if (!declaration || this.around("import.deferred", offset)) return false;
+    return !this.around("declaration", declaration.start - 1);
+  }
+
   /** Whether the name at an offset is reached through something else, as `b` is in `a.b`. */
   isMember(offset: number): boolean {
     if (this.at("member", offset)) return true;

@@ -57,6 +57,18 @@ print(${use})
 `,
 });
 
+const conditions = (node: string, web: string, main = importing("#net/link")) => ({
+  "package.json": JSON.stringify({
+    type: "module",
+    imports: { "#net/*": { node: "./node/*.ts", default: "./web/*.ts" } },
+  }),
+  "tsconfig.json": tsconfig({ module: "nodenext", noEmit: true }),
+  "node/link.ts": node,
+  "web/link.ts": web,
+  "main.ts": main,
+});
+const aliased = (name: string) => `function ${name}() {}\nexport { ${name} as «speed» };\n`;
+
 const PROJECTS: Record<string, Record<string, string>> = {
   "a suffix that the config does not list": {
     "tsconfig.json": tsconfig({ ...BUNDLED, moduleSuffixes: [".ios", ""] }),
@@ -100,6 +112,21 @@ const PROJECTS: Record<string, Record<string, string>> = {
     "web.js": "module.exports = { «speed»() {} };\n",
     "main.js": 'require("./node").«speed»();\n',
   },
+  "a member of classes that barrels hand on under one alias": {
+    ...barrels("export class Plain {\n  ‸«speed»() {}\n}\n", "export class Web {\n  «speed»() {}\n}\n"),
+    "src/node/index.ts": 'export { Plain as Link } from "./link.js";\n',
+    "src/web/index.ts": 'export { Web as Link } from "./wire.js";\n',
+  },
+  "a member of classes that packages hand on under one alias": {
+    "pyproject.toml": "",
+    "unix/__init__.py": "from ._link import UnixLink as Link\n",
+    "unix/_link.py": "class UnixLink:\n    def ‸«speed»(self): ...\n",
+    "win/__init__.py": "from ._link import WinLink as Link\n",
+    "win/_link.py": "class WinLink:\n    def «speed»(self): ...\n",
+    "main.py":
+      'import sys\n\nif sys.platform == "win32":\n    from win import Link\nelse:\n    from unix import Link\n\nLink().«speed»()\n',
+  },
+  "a name that a pattern exports": conditions(script("‸"), "export const [«speed»] = [() => 2];\n"),
   "a conditional expression": loaders(
     'const impl = process.env.A ? require("./win") : process.env.B ? require("./sun") : require("./unix");',
   ),
@@ -270,5 +297,133 @@ test("a module's files for each platform move together", async () => {
     "net/wire.ts": before,
     "net/wire.web.tsx": before,
     "main.ts": own.read("main.ts").replace("./link", "./net/wire"),
+  });
+});
+
+test.each([
+  ["in the variant that the server follows", aliased("own"), script()],
+  ["in the other variant", script(), aliased("own")],
+  ["in both", aliased("plain"), aliased("web")],
+])("a rename at a use changes an alias %s, and not what it stands for", async (_where, node, web) => {
+  const files = conditions(node, web, importing("#net/link").replace("(«", "(‸«"));
+  const own = project(files);
+  const { files: changed, status } = await tryOut(own, { action: "rename", ...own.cursor, new_name: "pace" });
+  const marked = Object.entries(files).filter(([, text]) => text.includes("«"));
+  expect(changed).toEqual(Object.fromEntries(marked.map(([file, text]) => [file, renamed(text, "pace")])));
+  expect(status).toBe("passed");
+});
+
+test.each([
+  ["a namespace", 'export * as speed from "../other.js";\n', "web/link.ts:1:13"],
+  ["a package's export", 'export { speed } from "quick";\n', "web/link.ts:1:10"],
+  ["a package's export, under an alias", 'export { rate as speed } from "quick";\n', "web/link.ts:1:18"],
+])("a variant that offers the name as %s is a gap", async (_kind, web, place) => {
+  const own = project({
+    ...conditions(script("‸"), web),
+    "other.ts": "export const a = 1;\n",
+    "node_modules/quick/index.d.ts": "export function speed(): number;\nexport function rate(): number;\n",
+  });
+  await expect(own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true })).rejects.toMatchObject(
+    { code: "incomplete", message: expect.stringContaining(place) },
+  );
+});
+
+test.each(["node", "web"])("the files behind one pattern move together, starting from %s", async (platform) => {
+  const own = project(conditions(script(), `${script()}// web\n`));
+  const move = { action: "move_file", file: `${platform}/link.ts`, to: `${platform}/low/wire.ts` } as const;
+  expect(await tryOut(own, move)).toMatchObject({
+    status: "passed",
+    files: {
+      "node/link.ts": null,
+      "web/link.ts": null,
+      "node/low/wire.ts": own.read("node/link.ts"),
+      "web/low/wire.ts": own.read("web/link.ts"),
+      "main.ts": own.read("main.ts").replace("#net/link", "#net/low/wire"),
+    },
+  });
+});
+
+test.each([
+  ["a pattern", conditions(script(), script()), "web/link.ts", "wire.ts", "node/link.ts"],
+  ["a suffix", PROJECTS["a suffix in a React Native project"]!, "link.web.tsx", "wire.tsx", "link.ts"],
+])("a file does not leave its variants behind: %s", async (_kind, files, file, to, other) => {
+  await expect(project(files).lsp({ action: "move_file", file, to, apply_edits: true })).rejects.toMatchObject({
+    code: "verification_failed",
+    message: expect.stringContaining(`On another platform ${other} is loaded in the place of this file`),
+  });
+});
+
+const defaults = conditions(
+  "export default function ‸plain(«») {}\n",
+  "export default function web(«») {}\n",
+  'import speed from "#net/link";\n\nspeed(«»);\n',
+);
+const eitherImport = (windows: string, name: string, unix: string, own: string) => ({
+  "pyproject.toml": "",
+  "unix.py": `def ‸${own}(«»): ...\n`,
+  "win.py": `def ${name}(«»): ...\n`,
+  "main.py": `import sys\n\nif sys.platform == "win32":\n    from win import ${windows}\nelse:\n    from unix import ${unix}\n\nspeed(«»)\n`,
+});
+const calling = 'import { speed } from "#net/link";\n\nspeed(«»);\n';
+
+test.each([
+  ["default exports", defaults, "by: number"],
+  [
+    "an alias of ours",
+    conditions("function ‸own(«») {}\nexport { own as speed };\n", "export function speed(«») {}\n", calling),
+    "by: number",
+  ],
+  [
+    "an alias of theirs",
+    conditions("export function ‸speed(«») {}\n", "function own(«») {}\nexport { own as speed };\n", calling),
+    "by: number",
+  ],
+  ["imports under one alias", eitherImport("quick as speed", "quick", "slow as speed", "slow"), "by"],
+  ["an import under an alias of theirs", eitherImport("quick as speed", "quick", "speed", "speed"), "by"],
+  ["an import under an alias of ours", eitherImport("speed", "speed", "slow as speed", "slow"), "by"],
+])("a signature changes in variants that have different names: %s", async (_kind, marked, parameter) => {
+  const fill = (text: (file: string) => string) =>
+    Object.entries(marked).map(([file, each]) => [file, each.replaceAll("«»", text(file))] as const);
+  const own = project(Object.fromEntries(fill(() => "")));
+  const change = { action: "change_signature", parameters: [parameter], values: ["by=2"] } satisfies Partial<Input>;
+  const { files, status } = await tryOut(own, { ...change, ...own.cursor });
+  const expected = fill((file) => (file.startsWith("main") ? "2" : parameter))
+    .map(([file, text]) => [file, text.replace("‸", "")] as const)
+    .filter(([file, text]) => text !== own.read(file));
+  expect({ files, status }).toEqual({ files: Object.fromEntries(expected), status: "passed" });
+});
+
+test("the rename of one default export leaves the other's name alone", async () => {
+  const own = project(conditions("export default function ‸plain() {}\n", "export default function web() {}\n", ""));
+  const { files, status } = await tryOut(own, { action: "rename", ...own.cursor, new_name: "pace" });
+  expect(files).toEqual({ "node/link.ts": "export default function pace() {}\n" });
+  expect(status).toBe("passed");
+});
+
+test.each([
+  ["a namespace", 'export * as speed from "../other.js";\n'],
+  ["another module's default", 'export { default as speed } from "../other.js";\n'],
+])("a name that the followed variant gives to %s has a gap in the other", async (_kind, node) => {
+  const main = 'import { speed } from "#net/link";\n\nconsole.log(‸speed);\n';
+  const own = project({ ...conditions(node, script(), main), "other.ts": "export default function other() {}\n" });
+  await expect(own.lsp({ action: "rename", ...own.cursor, new_name: "pace", apply_edits: true })).rejects.toMatchObject(
+    { code: "incomplete", message: expect.stringContaining("web/link.ts:1:17") },
+  );
+});
+
+test("a CommonJS variant that assigns another function to the name is a gap, which `include` settles", async () => {
+  const own = project({
+    "package.json": JSON.stringify({ browser: { "./node.js": "./web.js" } }),
+    "node.js": "exports.‸speed = function () {};\n",
+    "web.js": "function own() {}\nexports.speed = own;\n",
+  });
+  const rename = { action: "rename", ...own.cursor, new_name: "pace" } as const;
+  await expect(own.lsp({ ...rename, apply_edits: true })).rejects.toMatchObject({
+    code: "incomplete",
+    message: expect.stringContaining("web.js:2:9"),
+  });
+  expect((await tryOut(own, { ...rename, include: ["web.js"] })).files).toEqual({
+    "node.js": "exports.pace = function () {};\n",
+    "web.js": "function own() {}\nexports.pace = own;\n",
   });
 });

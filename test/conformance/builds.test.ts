@@ -244,3 +244,30 @@ test.each([
   const trusted = await own.newKit({ untrusted: false }).lsp({ action: "diagnostics" });
   expect([trusted.complete, outside.snapshot()]).toEqual([true, { ran: "" }]);
 });
+
+test("a class of a multi-release JAR moves with its other release, and what only that uses is not called unused", async () => {
+  const [base, later] = ["src/main/java", "src/main/java11"];
+  const link = (name: string, value: string) =>
+    `package ${name};\n\npublic class Link {\n  public int speed() { return ${value}; }\n}\n`;
+  const own = await served("jdtls", {
+    "pom.xml": pom("shop"),
+    [`${base}/shop/Link.java`]: link("shop", "8"),
+    [`${later}/shop/Link.java`]: link("shop", "shop.Rates.fast()"),
+    [`${base}/shop/Rates.java`]:
+      "package shop;\n\npublic class Rates {\n  public static int ‸fast() { return 11; }\n}\n",
+  });
+  const file = `${base}/shop/Link.java`;
+  expect((await tryOut(own, { action: "move_file", file, to: `${base}/net/Link.java` })).files).toEqual({
+    [file]: null,
+    [`${later}/shop/Link.java`]: null,
+    [`${base}/net/Link.java`]: link("net", "8"),
+    [`${later}/net/Link.java`]: link("net", "shop.Rates.fast()"),
+  });
+  await expect(
+    own.lsp({ action: "move_file", file, to: `${base}/shop/Wire.java`, apply_edits: true }),
+  ).rejects.toMatchObject({ code: "verification_failed", message: expect.stringContaining(`${later}/shop/Link.java`) });
+  await expect(own.lsp({ action: "inline", ...own.cursor })).rejects.toMatchObject({
+    code: "incomplete",
+    message: expect.stringContaining(`${later}/shop/Link.java:4:`),
+  });
+});

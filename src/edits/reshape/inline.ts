@@ -7,7 +7,9 @@ import { groupBy } from "../../base/collections.js";
 import { invalid, LspError } from "../../base/errors.js";
 import type { FlowRules, Problem } from "../../languages/types.js";
 import type { Servers } from "../../registry/servers.js";
+import type { Snapshot } from "../../registry/snapshot.js";
 import { callOf, valueOf, variableOf, type Node } from "../../workspace/flow.js";
+import { sentencesOf } from "../../workspace/gaps.js";
 import { comparePlaces, placeKey, type Place } from "../../workspace/source.js";
 import type { View } from "../../workspace/view.js";
 import { planDelete } from "../declarations.js";
@@ -99,11 +101,20 @@ async function subjectAt(servers: Servers, rules: FlowRules, target: Place): Pro
   const uses = isWhole
     ? all.sort((a, b) => comparePlaces(a.place, b.place))
     : [pointed.is("name", "member") ? pointed : pointed.closest("string")!];
-  if (uses.length === 0) throw invalid(`${name} has no use to inline.`, "To remove it, use delete_symbol.");
+  if (uses.length === 0) throw withoutUses(snapshot, name, found);
   for (const each of [declared, ...uses]) requireParsed(snapshot, each);
   // A local variable that has only this use would be left unused, which some compilers refuse.
   const isLast = !callable && isLocal(declared) && all.length === 1;
   return { rules, declared, callable, uses, isWhole: isWhole || isLast, found };
+}
+
+function withoutUses({ root, excluded }: Snapshot, name: string, found: References): LspError {
+  const gaps = excluded.removedFrom(found.gaps);
+  if (gaps.length === 0) return invalid(`${name} has no use to inline.`, "To remove it, use delete_symbol.");
+  return new LspError("incomplete", {
+    message: `No use of ${name} was found to inline, but it may have some. ${sentencesOf(root, gaps).join(" ")}`,
+    remedy: "Remove the cause, or inline those by hand.",
+  });
 }
 
 async function declaredName(servers: Servers, rules: FlowRules, name: Node): Promise<Node | undefined> {

@@ -5,6 +5,7 @@ import { words } from "../common.js";
 import { revealedNames } from "../revealed-names.js";
 import { parsedWith } from "../search.js";
 import type { Convention, Workbench } from "../types.js";
+import { replacedClasses } from "./variants.js";
 
 /** The annotations of JUnit and TestNG whose strings name a member, as `name` or as `package.Class#name`. */
 const NAMING = /^@(?:\w+\.)*(MethodSource|FieldSource|EnabledIf|DisabledIf)\b|\bdependsOnMethods\b/;
@@ -78,4 +79,4 @@ const ownNames = revealedNames(/\.java$/, words("getName getSimpleName getCanoni
   return words("class interface enum record").includes(keyword?.name ?? "");
 });
 
-export const conventions: readonly Convention[] = [testSources, reflection, ownNames];
+export const conventions: readonly Convention[] = [testSources, reflection, ownNames, replacedClasses];

@@ -72,12 +72,16 @@ function isLocal({ text, start, references, place }: Subject): boolean {
 
 /** The rebindings that may lead to a declaration: those that spell it, its module, or a package that hands it on. */
 function rebindingsNear({ view, parse }: Reader, { file, name }: TopLevel): Binding[][] {
-  const words = [name, path.basename(moduleOf(file))];
+  const [names, modules] = [new Set([name]), [path.basename(moduleOf(file))]];
   for (const directory of ancestors(path.dirname(moduleOf(file)))) {
-    const text = view.find(path.join(directory, "__init__.py"))?.text;
-    if (text === undefined) break;
-    if (text.includes(name) || /import\s*\*/.test(text)) words.push(path.basename(directory));
+    const index = view.find(path.join(directory, "__init__.py"));
+    if (!index) break;
+    const isNamed = [...names].some((each) => index.text.includes(each));
+    if (isNamed || /import\s*\*/.test(index.text)) modules.push(path.basename(directory));
+    const aliases = isNamed ? parse(index.file).aliases() : [];
+    for (const { original, alias } of aliases) if (names.has(original)) names.add(alias);
   }
+  const words = [...names, ...modules];
   const importers = words.flatMap((word) => view.filesWith(word, (each) => mayImportNested(view, each, word)));
   const isNear = ({ imported, name: bound }: Binding) => {
     const spelled = bound === "*" ? imported?.statement.from?.name : (imported?.item.name ?? bound);

@@ -45,6 +45,17 @@
   ]
   (#eq? @_target "module.exports"))
 
+(export_statement declaration: (_ (variable_declarator name: [(object_pattern) (array_pattern)] @export.binding)))
+
+(assignment_expression
+  left: (member_expression object: (_) @_target property: (_) @export.binding)
+  (#any-of? @_target "exports" "module.exports"))
+
+(assignment_expression
+  left: (member_expression) @_target
+  right: (object [(pair key: (_) @export.binding) (method_definition name: (_) @export.binding)])
+  (#eq? @_target "module.exports"))
+
 ; What makes a file a module, and what it declares for all files nonetheless.
 (program [(import_statement) (export_statement)] @own.module)
 ((member_expression object: (identifier) @own.module) (#any-of? @own.module "module" "exports"))

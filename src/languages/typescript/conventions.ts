@@ -33,12 +33,12 @@ const mocks: Convention = {
     const texts = parsedWith(bench, name, SOURCE);
     const manual = texts.filter(({ source }) => stemOf(source.file) === stemOf(inFolder("__mocks__", place.file)));
     const mocking = texts.filter(({ source }) => /[mM]ock(Module)?\s*[(<]/.test(source.text));
-    if (manual.length + mocking.length === 0 || !isTopLevel(home, start)) return undefined;
+    if (manual.length + mocking.length === 0 || !home.isTopLevel(start)) return undefined;
     const linked = manual.flatMap((text) =>
       text
         .occurrences(name)
         .flatMap((word) =>
-          text.at("declaration.name", word.start) && isTopLevel(text, word.start) ? text.placeOf(word) : [],
+          text.at("declaration.name", word.start) && text.isTopLevel(word.start) ? text.placeOf(word) : [],
         ),
     );
     const uses = mocking.flatMap((text) =>
@@ -59,15 +59,6 @@ const mocks: Convention = {
     return { linked, uses };
   },
 };
-
-function isTopLevel(text: ParsedFile, name: number): boolean {
-  const declaration = partner(text.at("declaration.name", name), "declaration");
-  return (
-    declaration !== undefined &&
-    !text.around("import.deferred", name) &&
-    !text.around("declaration", declaration.start - 1)
-  );
-}
 
 /** Whether a key lies in no object but one, counting from an offset. */
 function isOutermost(text: ParsedFile, from: number, key: number): boolean {
@@ -131,7 +122,7 @@ const comparedObjects: Convention = {
   name: "literals that tests compare objects with",
   async tiesOf(bench, { name, text: home, start, place, references }) {
     const tests = parsedWith(bench, name, SOURCE).filter(({ source }) => COMPARES.test(source.text));
-    if (tests.length === 0 || isTopLevel(home, start)) return undefined;
+    if (tests.length === 0 || home.isTopLevel(start)) return undefined;
     const isData = (home.at("own.field", start) ?? home.at("key", start) ?? home.at("member", start)) !== undefined;
     const importers = isData ? bench.importersOf([place.file]) : [];
     const near = new Set([...importers, ...bench.importersOf(importers.slice(0, 100))]);
@@ -193,7 +184,7 @@ const hooks: Convention = {
   },
 };
 
-const ownNames = revealedNames(SOURCE, ["constructor"], ({ text, start }) => isTopLevel(text, start));
+const ownNames = revealedNames(SOURCE, ["constructor"], ({ text, start }) => text.isTopLevel(start));
 
 const evaluated = evaluatedStrings(SOURCE, {
   functions: ["eval", "Function"],

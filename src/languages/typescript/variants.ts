@@ -1,9 +1,10 @@
 import path from "node:path";
 import { groupBy, remember } from "../../base/collections.js";
 import { isRecord } from "../../base/objects.js";
-import { partner, type ParsedFile } from "../../workspace/syntax.js";
+import { escapeRegExp } from "../../base/words.js";
+import type { ParsedFile } from "../../workspace/syntax.js";
 import type { View } from "../../workspace/view.js";
-import type { Convention, Variant, VariantRules } from "../types.js";
+import type { Convention, Move, Variant, VariantRules } from "../types.js";
 import { choicesNear } from "./choices.js";
 import { leavesOf } from "./config.js";
 import { DEPENDENCY_FIELDS, layoutOf, packageAliases, type Alias, type Layout, type Package } from "./layout.js";
@@ -28,17 +29,44 @@ export const variants: VariantRules = {
 
 export const platformFiles: Convention = {
   name: "the files of one module for several platforms",
-  movesWith({ from, to }, view) {
-    const suffixes = suffixesIn(layoutOf(view));
-    if (suffixes.length === 0 || !SOURCE.test(from)) return [];
-    const [old, fresh] = [withoutSuffix(from, suffixes), withoutSuffix(to, suffixes)];
-    if (stemOf(from).slice(old.length) !== stemOf(to).slice(fresh.length)) return [];
-    return view
-      .files()
-      .filter((file) => SOURCE.test(file) && stemOf(file) !== stemOf(from) && withoutSuffix(file, suffixes) === old)
-      .map((file) => ({ from: file, to: fresh + file.slice(old.length) }));
-  },
+  movesWith: (move, view) => (SOURCE.test(move.from) ? [...bySuffix(move, view), ...byPattern(move, view)] : []),
+  variantsOf,
 };
+
+function variantsOf(view: View, file: string): string[] {
+  const groups = groupsIn(view).map((group) => group.map((each) => each.file));
+  const files = groups.filter((group) => group.includes(file)).flat();
+  return [...new Set(files)].filter((each) => stemOf(each) !== stemOf(file));
+}
+
+function bySuffix({ from, to }: Move, view: View): Move[] {
+  const suffixes = suffixesIn(layoutOf(view));
+  if (suffixes.length === 0) return [];
+  const [old, fresh] = [withoutSuffix(from, suffixes), withoutSuffix(to, suffixes)];
+  if (stemOf(from).slice(old.length) !== stemOf(to).slice(fresh.length)) return [];
+  return view
+    .files()
+    .filter((file) => SOURCE.test(file) && stemOf(file) !== stemOf(from) && withoutSuffix(file, suffixes) === old)
+    .map((file) => ({ from: file, to: fresh + file.slice(old.length) }));
+}
+
+/** Where a move changes what the `*` of a conditional specifier stands for, it does so for every condition. */
+function byPattern({ from, to }: Move, view: View): Move[] {
+  const [layout, others] = [layoutOf(view), variantsOf(view, from)];
+  const patterns = others.length > 0 ? [...layout.packages.values()].flatMap(conditionalAliases) : [];
+  return [...groupBy(patterns, ({ specifier }) => specifier)].flatMap(([specifier, aliases]) => {
+    const stars = aliases.map(({ target }) => ({ specifier: "*", target }));
+    const starIn = (file: string) => layout.aliasesOf(file, stars)[0]?.replaceAll("/", path.sep);
+    const [old, fresh] = [starIn(from), starIn(to)];
+    if (!specifier.includes("*") || old === undefined || fresh === undefined) return [];
+    return others.flatMap((file) => {
+      const spots = starIn(file) === old ? [...file.matchAll(new RegExp(escapeRegExp(old), "g"))] : [];
+      const paths = spots.map(({ index }) => file.slice(0, index) + fresh + file.slice(index + old.length));
+      const target = paths.find((each) => starIn(each) === fresh);
+      return target === undefined ? [] : { from: file, to: target };
+    });
+  });
+}
 
 /** The modules that a manifest or a suffix puts in the place of one another. */
 function groupsIn(view: View): Variant[][] {
@@ -104,9 +132,8 @@ function nameOf(file: string): string {
 function exports(text: ParsedFile, name: string): boolean {
   if (text.all("own.export").length === 0) return text.all("own.module").length > 0;
   return text.occurrences(name).some(({ start }) => {
-    if (text.around("export", start) ?? text.at("export.default", start)) return true;
-    const declaration = partner(text.at("declaration.name", start), "declaration");
-    const isOutermost = declaration && !text.around("declaration", declaration.start - 1);
-    return text.around("own.export", start) && (text.around("import", start) ?? isOutermost);
+    if (text.around("export", start) ?? text.around("export.binding", start) ?? text.at("export.default", start))
+      return true;
+    return text.around("own.export", start) && (text.around("import", start) ?? text.isTopLevel(start));
   });
 }
